@@ -1,0 +1,121 @@
+package e2e
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"testing"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/ttlcheck/ttlcheck/props"
+)
+
+// A GetFunc reports whether a reader finds a value under key. It must not extend the value's life.
+type GetFunc func(ctx context.Context, key string) (found bool, err error)
+
+const (
+	defaultWatches = 10
+	mostWatches    = 1000
+
+	// A watch lasts longer than usual only if the contract lets no value end sooner.
+	usualWatch   = 4 * time.Second
+	longestWatch = 15 * time.Second
+
+	// tail is how long a value is still looked for after it should have gone.
+	tail = 500 * time.Millisecond
+)
+
+// Watch fails the test unless a reader sees the values that set writes live as
+// long as the contract says. It takes about five seconds, and calls set and get
+// from several goroutines at once.
+func Watch(t testing.TB, set SetFunc, get GetFunc, c props.Contract) {
+	t.Helper()
+	Observe(t.Context(), set, get, c, props.Options{}).Assert(t)
+}
+
+// Observe is [Watch] with the verdict as a value.
+func Observe(ctx context.Context, set SetFunc, get GetFunc, c props.Contract, o props.Options) props.Report {
+	if err := c.Validate(); err != nil {
+		return props.CouldNotTell(c, err)
+	}
+	if o.Checks < 0 || o.Checks > mostWatches {
+		return props.CouldNotTell(c, fmt.Errorf("checks is %d, want at most %d and not negative", o.Checks, mostWatches))
+	}
+	o = o.OrDefault(defaultWatches)
+	o.Checks = min(o.Checks, mostWatches) // rapid's own setting may be higher
+
+	w := watcher{set: set, get: get, contract: c, keys: newKeyring(), span: usualWatch}
+	_, soonest := c.Window(max(c.Min, c.Unit, time.Second))
+	if needed := time.Duration(min(soonest, props.Lifetime(time.Hour))) + 2*tail; needed <= longestWatch {
+		w.span = max(w.span, needed)
+	}
+	if err := w.calibrate(ctx); err != nil {
+		return props.CouldNotTell(c, err)
+	}
+	cases, err := w.watchAll(ctx, plan(c, o))
+	if err != nil {
+		return props.CouldNotTell(c, err)
+	}
+
+	report := props.Review(cases, c)
+	report.Seed = o.Seed
+	report.Unchecked = append(report.Unchecked, fmt.Sprintf("what happens to a value after its first %v", w.span))
+	sawOneEnd := slices.ContainsFunc(cases, func(k props.Case) bool {
+		return k.TTL > 0 && c.Policy(k.TTL) == props.Clamp && k.State != props.Rejected && w.endsInTime(k.TTL)
+	})
+	if !sawOneEnd && report.Verdict == props.Sound {
+		report.Verdict = props.Unknown
+		report.Doubts = []string{fmt.Sprintf("whether values ever expire: the contract lets all outlive a watch of %v", longestWatch)}
+	}
+	return report
+}
+
+// A write is a TTL, and how far into a second of the wall clock to store it.
+type write struct{ ttl, phase time.Duration }
+
+// plan returns the writes of a watch, simplest first. The short ones recur at
+// five phases, since a deadline that is cut to whole seconds shows only at some.
+func plan(c props.Contract, o props.Options) []write {
+	const ms, day = time.Millisecond, 24 * time.Hour
+	var writes []write
+	add := func(ttl, phase time.Duration) {
+		if ttl > 0 || c.Policy(ttl) != props.Any {
+			writes = append(writes, write{ttl, phase})
+		}
+	}
+	for _, ttl := range []time.Duration{1000 * ms, 1500 * ms, 1400 * ms, 500 * ms, 2000 * ms, 1999 * ms, max(c.Min, c.Unit, 900*ms)} {
+		for phase := 900 * ms; phase > 0; phase -= 200 * ms {
+			add(ttl, phase)
+		}
+	}
+	for i, ttl := range []time.Duration{
+		ms, 0, -30 * time.Second, -ms, 30 * time.Second, time.Hour, day, 30 * day, 31 * day, 365 * day, 1, -1, c.Max, 2 * c.Max,
+	} {
+		add(ttl, time.Duration(i)*70*ms)
+	}
+	for i, ttl := range c.Sample(o) {
+		add(ttl.Abs()%(2*time.Second), time.Duration(i)*383*ms%time.Second)
+	}
+	return writes
+}
+
+func (w *watcher) watchAll(ctx context.Context, writes []write) ([]props.Case, error) {
+	cases := make([]props.Case, len(writes))
+	group, watching := errgroup.WithContext(ctx)
+	for i, write := range writes {
+		group.Go(func() error {
+			o, err := settle(w.contract, write.ttl, func() (props.Outcome, error) { return w.watch(watching, write) })
+			if cases[i] = (props.Case{TTL: write.ttl, Outcome: o}); err != nil {
+				return fmt.Errorf("at TTL %s: %w", cases[i].Input(), err)
+			}
+			return nil
+		})
+	}
+	err := group.Wait()
+	for _, key := range w.lingering() {
+		_ = w.set.call(ctx, key, max(w.contract.Min, time.Second)) // the nearest thing to a delete
+	}
+	return cases, err
+}
