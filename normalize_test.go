@@ -176,6 +176,7 @@ func TestMemcached(t *testing.T) {
 		{now, last, math.MaxInt32},
 		{now, last + 1, 0},
 		{time.Unix(-1, 0), month, 0}, // a date this early would be read as 30 days
+		{time.Time{}, month, 0},
 	} {
 		if got, err := normalize.Memcached(row.now, row.ttl); got != row.want || (err != nil) != (row.want == 0) {
 			t.Errorf("Memcached(%d, %v) = %d, %v, want %d", row.now.Unix(), row.ttl, got, err, row.want)
