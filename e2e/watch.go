@@ -51,6 +51,7 @@ func Observe(ctx context.Context, set SetFunc, get GetFunc, c props.Contract, o 
 	if needed := time.Duration(min(soonest, props.Lifetime(time.Hour))) + 2*tail; needed <= longestWatch {
 		w.span = max(w.span, needed)
 	}
+	defer w.close(ctx)
 	if err := w.calibrate(ctx); err != nil {
 		return props.CouldNotTell(c, err)
 	}
@@ -113,9 +114,5 @@ func (w *watcher) watchAll(ctx context.Context, writes []write) ([]props.Case, e
 			return nil
 		})
 	}
-	err := group.Wait()
-	for _, key := range w.lingering() {
-		_ = w.set.call(ctx, key, max(w.contract.Min, time.Second)) // the nearest thing to a delete
-	}
-	return cases, err
+	return cases, group.Wait()
 }

@@ -22,20 +22,25 @@ type watcher struct {
 	span     time.Duration // how long each value is followed
 	ordinary time.Duration // a TTL that the store takes
 
-	mu    sync.Mutex
-	alive []string // keys that were still there when last seen
+	written sync.Map // the keys that may still hold a value
 }
 
-func (w *watcher) linger(key string) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.alive = append(w.alive, key)
+func (w *watcher) write(ctx context.Context, key string, ttl time.Duration) error {
+	err := w.set.call(ctx, key, ttl)
+	if err == nil || unavailable(err) {
+		w.written.Store(key, true)
+	}
+	return err
 }
 
-func (w *watcher) lingering() []string {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	return w.alive
+// close gives each value that is left a short TTL, which is the nearest thing
+// to a delete. It does so after an interrupt too.
+func (w *watcher) close(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), usualWatch)
+	defer cancel()
+	for key := range w.written.Range {
+		_ = w.set.call(ctx, key.(string), max(w.contract.Min, w.contract.Unit, time.Second))
+	}
 }
 
 // calibrate makes sure that get can miss, and finds a TTL that set takes.
@@ -48,20 +53,11 @@ func (w *watcher) calibrate(ctx context.Context) error {
 		return errors.New("get finds a key that was never set")
 	}
 	for _, w.ordinary = range ordinaryTTLs(w.contract) {
-		if err = w.writeFresh(ctx, w.ordinary); err == nil || unavailable(err) {
+		if err = w.write(ctx, w.keys.fresh(), w.ordinary); err == nil || unavailable(err) {
 			break
 		}
 	}
 	return nil // if none went through, the first case says why
-}
-
-func (w *watcher) writeFresh(ctx context.Context, ttl time.Duration) error {
-	key := w.keys.fresh()
-	err := w.set.call(ctx, key, ttl)
-	if err == nil {
-		w.linger(key)
-	}
-	return err
 }
 
 func (w *watcher) endsInTime(ttl time.Duration) bool {
@@ -82,15 +78,15 @@ func (w *watcher) watch(ctx context.Context, write write) (props.Outcome, error)
 	}
 	if w.contract.Policy(write.ttl) == props.Expire {
 		// Without an old value, doing nothing would pass.
-		if err := w.set.call(ctx, key, w.ordinary); err != nil {
+		if err := w.write(ctx, key, w.ordinary); err != nil {
 			return props.Outcome{}, fmt.Errorf("storing an old value: %w", err)
 		}
 	}
 	writeStart := time.Now()
-	err := w.set.call(ctx, key, write.ttl)
+	err := w.write(ctx, key, write.ttl)
 	writeEnd := time.Now()
 	if err != nil {
-		o, err := refusal(err, write.ttl, w.ordinary, func(ttl time.Duration) error { return w.writeFresh(ctx, ttl) })
+		o, err := refusal(err, write.ttl, w.ordinary, func(ttl time.Duration) error { return w.write(ctx, w.keys.fresh(), ttl) })
 		o.Key = key
 		return o, err
 	}
@@ -106,12 +102,12 @@ func (w *watcher) watch(ctx context.Context, write write) (props.Outcome, error)
 			return o, fmt.Errorf("get: %w", err)
 		}
 		if !found {
+			w.written.Delete(key)
 			o.Longest = props.Lifetime((time.Since(writeStart) + grain).Truncate(time.Millisecond) + time.Millisecond)
 			return o, nil
 		}
 		o.State, o.Shortest = props.Stored, props.Lifetime(max(0, age-grain).Truncate(time.Millisecond))
 		if age >= w.span {
-			w.linger(key)
 			return o, nil
 		}
 	}

@@ -195,7 +195,7 @@ func (t trial) want() string {
 		unit := Lifetime(t.unit)
 		return between(max(1, uint64(t.earliest.roundUp(t.unit)/unit)), uint64(t.latest/unit))
 	}
-	return between(t.earliest, t.latest)
+	return between(min(t.earliest.roundUp(time.Millisecond), t.latest), t.latest)
 }
 
 func between[T comparable](low, high T) string {

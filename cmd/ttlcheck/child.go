@@ -43,7 +43,7 @@ func (b breakdown) Error() string      { return string(b) }
 func (breakdown) Is(target error) bool { return target == e2e.ErrUnavailable }
 
 func startChild(ctx context.Context, argv []string, redisURL string, timeout time.Duration) (*child, error) {
-	ctx, kill := context.WithCancel(ctx)
+	ctx, kill := context.WithCancel(context.WithoutCancel(ctx)) // after an interrupt it may still have to tidy up
 	c := &child{
 		timeout: timeout, redact: e2e.Server{URL: redisURL}.Redact,
 		lines: make(chan string, 1), kill: kill, exited: make(chan struct{}),
@@ -98,6 +98,9 @@ func (c *child) ask(ctx context.Context, request string, understand func(answer 
 	if c.failure != nil {
 		return c.failure
 	}
+	if err := context.Cause(ctx); err != nil {
+		return breakdown(err.Error())
+	}
 	start := time.Now()
 	timer := time.NewTimer(c.timeout)
 	defer timer.Stop()
@@ -106,8 +109,6 @@ func (c *child) ask(ctx context.Context, request string, understand func(answer 
 	case line, ok := <-c.lines:
 		c.slowest = max(c.slowest, time.Since(start))
 		switch {
-		case ctx.Err() != nil:
-			return c.fail(context.Cause(ctx).Error())
 		case !ok:
 			return c.fail(c.whyNoAnswer())
 		case !understand(strings.Trim(line, " \t\r\ufeff")):
