@@ -134,7 +134,7 @@ func (fn *function) wholePart(e ast.Expr) (unit, bool) {
 		}
 	}
 	switch call, name := fn.callee(origin); name {
-	case "(time.Duration).Truncate", "(time.Time).Truncate":
+	case "(time.Duration).Truncate", "(time.Time).Truncate", "(time.Duration).Round":
 		return fn.unitOf(call.Args[0]), fn.timed(call)
 	case "math.Floor", "math.Trunc":
 		return unit{size: 1}, fn.timed(call)

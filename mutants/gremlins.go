@@ -17,34 +17,20 @@ import (
 
 	"github.com/ttlcheck/ttlcheck/internal/proc"
 	"github.com/ttlcheck/ttlcheck/internal/text"
+	"github.com/ttlcheck/ttlcheck/mutants/internal/standin"
 )
 
-// roleVariable is set for gremlins and its children. It holds the address at
-// which the harness takes their questions, and the word that admits them.
-const roleVariable = "TTLCHECK_GREMLINS"
-
-// Reexec must be called first in main, or in TestMain, by a program that calls
-// [Run]. Run starts the program again as gremlins, and as the go command that
-// gremlins calls. In those processes Reexec does that job and exits.
-func Reexec() {
-	harness, ok := os.LookupEnv(roleVariable)
-	if !ok {
+// Run starts the program again as gremlins, which pins gremlins by go.mod and
+// needs nothing installed. In that process the program goes no further.
+func init() {
+	if _, ok := os.LookupEnv(standin.Variable); !ok {
 		return
 	}
-	var (
-		code int
-		err  error
-	)
-	if len(os.Args) > 1 && os.Args[1] == "unleash" {
-		err = gremlinscmd.Execute(context.Background(), "linked into ttlcheck")
-	} else {
-		code, err = standInForGo(harness, os.Args[1:])
-	}
-	if err != nil {
+	if err := gremlinscmd.Execute(context.Background(), "linked into ttlcheck"); err != nil {
 		fmt.Fprintln(os.Stderr, err)
-		code = 3 // gremlins reads this as LIVED, so a failure here is never a kill
+		os.Exit(standin.Failed)
 	}
-	os.Exit(code)
+	os.Exit(0)
 }
 
 // gremlins runs the real gremlins on small staged modules, never on the user's.
@@ -84,7 +70,7 @@ func (g *gremlins) unleash(ctx context.Context, staged map[string]string, enable
 		return nil, err
 	}
 	files := maps.Clone(staged)
-	files["go.mod"] = "module " + stageModule + "\n"
+	files["go.mod"] = "module " + standin.Module + "\n"
 	files["settings.yaml"] = settings(enabled, workers, d == nil)
 	if err := writeFiles(dir, files); err != nil {
 		return nil, err
@@ -94,7 +80,7 @@ func (g *gremlins) unleash(ctx context.Context, staged map[string]string, enable
 	cmd := proc.Command(ctx, g.self, "unleash", "--config", "settings.yaml", "--output", report)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, &output, &output
 	// It sees none of the user's environment, so no GREMLINS_ variable or user-level file can steer it.
-	cmd.Env = []string{roleVariable + "=" + d.address(), "PATH=" + g.work, "TMPDIR=" + g.work, "TMP=" + g.work, "GOMAXPROCS=2"}
+	cmd.Env = []string{standin.Variable + "=" + d.address(), "PATH=" + g.work, "TMPDIR=" + g.work, "TMP=" + g.work, "GOMAXPROCS=2"}
 	if err := proc.Run(cmd); err != nil {
 		return nil, fmt.Errorf("gremlins failed: %w%s", err, text.Quote(output.String()))
 	}

@@ -77,7 +77,8 @@ func (fn *function) extremum() string {
 	return ""
 }
 
-// extremumCall matches max and min: built in, from package math, or written by hand.
+// extremumCall matches max and min: built in, from package math, or written by
+// hand. cmp.Or counts too, as a floor for zero alone.
 func (fn *function) extremumCall(n ast.Node) (limit, bool) {
 	call, name := fn.callee(n)
 	if call == nil || len(call.Args) < 2 {
@@ -86,7 +87,7 @@ func (fn *function) extremumCall(n ast.Node) (limit, bool) {
 	if helper := fn.called(call); helper != nil {
 		name = helper.extremum()
 	}
-	floor := name == "max" || name == "math.Max"
+	floor := name == "max" || name == "math.Max" || name == "cmp.Or"
 	value := slices.MaxFunc(call.Args, func(a, b ast.Expr) int { return fn.rank(a) - fn.rank(b) })
 	if !floor && name != "min" && name != "math.Min" || fn.rank(value) == 0 {
 		return limit{}, false
@@ -106,7 +107,7 @@ func (fn *function) extremumCall(n ast.Node) (limit, bool) {
 	} else if fn.atom(value) != fn.text(value) {
 		l.dropped = wrap("(", ")", "")
 	}
-	if floor && fn.signed(value) && !slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return fn.isNumber(arg, 0) }) {
+	if floor && name != "cmp.Or" && fn.signed(value) && !slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return fn.isNumber(arg, 0) }) {
 		l.zeroOnly = []change{wrap(
 			fmt.Sprintf("func(v_ %s) %[1]s { if v_ < 0 { return v_ }; return %sv_%s }(", t, before, after), ")",
 			"the same, unless negative")}
@@ -197,14 +198,20 @@ func (fn *function) guardLimit(n ast.Node, c comparison, floor, whenLimited bool
 
 // branches returns what runs when the condition that holds n is true, and when it is false.
 func (fn *function) branches(n ast.Node) (taken, otherwise []ast.Stmt) {
-	owner := fn.parent(n)
-	for {
-		if _, ok := binary(owner, token.LAND, token.LOR); !ok {
-			break
+	switch owner := fn.parent(n).(type) {
+	case *ast.BinaryExpr:
+		if owner.Op == token.LAND || owner.Op == token.LOR {
+			return fn.branches(owner)
 		}
-		owner = fn.parent(owner)
-	}
-	switch owner := owner.(type) {
+	case *ast.UnaryExpr:
+		otherwise, taken = fn.branches(owner)
+		return taken, otherwise
+	case *ast.AssignStmt: // the condition has a name, and its first use decides
+		for use := range all[*ast.Ident](fn) {
+			if value := fn.defined[fn.Uses[use]]; value != nil && ast.Unparen(value) == n && use.Pos() > n.End() {
+				return fn.branches(use)
+			}
+		}
 	case *ast.IfStmt:
 		if block, ok := owner.Else.(*ast.BlockStmt); ok {
 			return owner.Body.List, block.List

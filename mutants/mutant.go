@@ -70,7 +70,7 @@ func ttlMutants(functions []*function) (mutants []*mutant, unknown []remark) {
 			for _, c := range r.find(fn) {
 				understood = understood || r.rounds
 				if !fn.cgo {
-					mutants = append(mutants, &mutant{change: c, fn: fn, rule: r.name, at: c.start, advice: r.hint, body: fn.bodyAt(c.start)})
+					mutants = append(mutants, &mutant{change: c, fn: fn, rule: r.name, at: c.start, advice: r.hint, body: fn.bodyAround(c)})
 				}
 			}
 		}
@@ -83,10 +83,10 @@ func ttlMutants(functions []*function) (mutants []*mutant, unknown []remark) {
 	return mutants, unknown
 }
 
-// bodyAt returns the body of the innermost function or closure around offset, or nil.
-func (fn *function) bodyAt(offset int) (body *ast.BlockStmt) {
+// bodyAround returns the body of the innermost function or closure that holds all of c, or nil.
+func (fn *function) bodyAround(c change) (body *ast.BlockStmt) {
 	for block := range all[*ast.BlockStmt](fn) {
-		if _, own := fn.enclosing(block); own == block && fn.offset(block.Pos()) <= offset && offset < fn.offset(block.End()) {
+		if _, own := fn.enclosing(block); own == block && fn.offset(block.Pos()) <= c.start && c.end <= fn.offset(block.End()) {
 			body = block
 		}
 	}

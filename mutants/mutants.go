@@ -5,7 +5,8 @@
 // on in turn, and records its verdict. The tests are compiled once for all of
 // them, and the user's tree is never written to.
 //
-// This is the engine of "ttlcheck mutate". A program that calls [Run] must call [Reexec] first.
+// This is the engine of "ttlcheck mutate". [Run] starts the calling program again,
+// as gremlins and as the go command that gremlins calls. Those runs end before main.
 package mutants
 
 import (

@@ -101,7 +101,7 @@ func (fn *function) paddingUnit(s sum, e ast.Expr) (unit, bool) {
 		return unit{expr: s.unit}, s.constant == -1
 	}
 	var units []unit
-	for _, scale := range fn.scales {
+	for _, scale := range slices.Backward(fn.scales) { // the innermost first
 		units = append(units, scale.unit)
 	}
 	if is(fn.TypeOf(e), types.IsFloat) {

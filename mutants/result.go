@@ -79,10 +79,14 @@ func (r *Result) remarks(remarks []remark) (lines string) {
 
 // summary describes the change in at most width characters a side.
 func (m *mutant) summary(width int) string {
-	if m.gist != "" && strings.Contains(m.original(), "\n") {
+	if m.gist == unnormalised { // two changes, and all the code between them
 		return m.gist
 	}
-	return text.Line(m.original(), width) + " → " + text.Line(cmp.Or(m.gist, m.replacement()), width)
+	after := cmp.Or(m.gist, m.replacement())
+	if len(after) > width {
+		after = strings.Replace(after, m.original(), "…", 1)
+	}
+	return text.Line(m.original(), width) + " → " + text.Line(after, width)
 }
 
 // testNames returns the tests that caught m, with their package where there are several.
@@ -131,7 +135,7 @@ func (r *Result) Text(verbose bool) string {
 			if m.status == excused {
 				by = text.Line(m.advice, 60)
 			}
-			fmt.Fprintf(&rows, "%s\t%s\t%s\t%v\t%s\n", m.rule, r.where(m.fn.file, m.at), m.summary(34), m.status, by)
+			fmt.Fprintf(&rows, "%s\t%s\t%s\t%v\t%s\n", m.rule, r.where(m.fn.file, m.at), m.summary(36), m.status, by)
 		}
 	}
 	sections := []string{b.String(), r.remarks(r.stale)}

@@ -111,6 +111,8 @@ func mapped[T, U any](list []T, f func(T) U) []U {
 	return results
 }
 
+const unnormalised = "no rounding up, no floor"
+
 // withoutNormalisation truncates and drops the floor at once, which is the bug as it first was.
 func (fn *function) withoutNormalisation() []change {
 	ceilings, floors := fn.ceilings(), fn.limits(true)
@@ -124,6 +126,6 @@ func (fn *function) withoutNormalisation() []change {
 			return nil
 		}
 	}
-	both.gist = "no rounding up, no floor"
+	both.gist = unnormalised
 	return []change{both}
 }

@@ -42,6 +42,8 @@ func (fn *function) spell(u unit, e ast.Expr) string {
 	switch {
 	case u.expr != nil && types.Identical(fn.TypeOf(u.expr), fn.TypeOf(e)):
 		return fn.atom(u.expr)
+	case u.expr != nil && types.Identical(fn.TypeOf(fn.bare(u.expr)), fn.TypeOf(e)):
+		return fn.atom(fn.bare(u.expr))
 	case u.size != 0 && is(fn.TypeOf(e), types.IsFloat):
 		return strconv.FormatFloat(u.size, 'f', 1, 64)
 	case u.size != 0:
@@ -120,7 +122,7 @@ func (fn *function) wrongUnits() []change {
 	for call := range all[*ast.CallExpr](fn) {
 		for i, arg := range call.Args {
 			if callee := fn.called(call); callee != nil && callee.takesUnitAt(i) {
-				smaller(call, arg)
+				smaller(arg, arg)
 			}
 		}
 	}
@@ -166,7 +168,7 @@ func (fn *function) roundings() []change {
 // truncations rounds up where fn plainly truncates. It leaves alone code that
 // rounds in some other way, where the mutant might change nothing.
 func (fn *function) truncations() []change {
-	if len(fn.ceilings())+len(fn.roundings()) > 0 || fn.adjusts() || fn.delegates() {
+	if len(fn.ceilings())+len(fn.roundings()) > 0 || fn.adjusts() || fn.delegates() || fn.has(fn.mayRound) {
 		return nil
 	}
 	var explicit, implicit []change
@@ -196,6 +198,12 @@ func (fn *function) truncations() []change {
 		return explicit
 	}
 	return implicit
+}
+
+// mayRound matches a timed float that goes through a function value, which could be any rounding.
+func (fn *function) mayRound(n ast.Node) bool {
+	call, name := fn.callee(n)
+	return call != nil && name == "" && !fn.Types[call.Fun].IsType() && is(fn.TypeOf(call), types.IsFloat) && fn.takesTimed(call)
 }
 
 // adjusts reports whether fn takes a remainder or adds a constant to a timed value.

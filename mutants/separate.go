@@ -155,10 +155,10 @@ func (s separator) advise(ctx context.Context, m *mutant) {
 				return
 			}
 		}
-		tried = append(tried, e.fn.name)
+		tried = append(tried, strings.Replace(e.shown, input, "ttl", 1))
 	}
 	if len(tried) > 0 {
-		m.advice = fmt.Sprintf("it may be equivalent: no input that was tried on %s tells it from the original", strings.Join(tried, ", "))
+		m.advice = fmt.Sprintf("it may be equivalent: no TTL tried in %s tells it from the original", strings.Join(tried, ", "))
 	}
 }
 

@@ -126,13 +126,15 @@ func (fn *function) copyOf(body *ast.BlockStmt, m *mutant) string {
 		id, edits = m.id, slices.Clone(m.edits)
 	}
 	// Labels belong to the whole function, so each copy needs its own.
-	for n := range ast.Preorder(body) {
+	ast.Inspect(body, func(n ast.Node) bool {
 		if name, ok := n.(*ast.Ident); ok {
 			if _, ok := fn.ObjectOf(name).(*types.Label); ok {
 				edits = append(edits, fn.swap(name, fmt.Sprintf("%s_ttlcheck%d", name.Name, id-controlID)))
 			}
 		}
-	}
+		_, closure := n.(*ast.FuncLit)
+		return !closure
+	})
 	edits = append(edits, fn.keepSignatureVariables(body)...)
 	end := ";"
 	if signature, _ := fn.enclosing(body); signature.Results.NumFields() == 0 {

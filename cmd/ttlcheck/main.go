@@ -16,7 +16,6 @@ import (
 	"github.com/redis/go-redis/v9/logging"
 
 	"github.com/ttlcheck/ttlcheck/internal/text"
-	"github.com/ttlcheck/ttlcheck/mutants"
 	"github.com/ttlcheck/ttlcheck/props"
 )
 
@@ -48,7 +47,6 @@ Run "ttlcheck help <command>" for a command's flags.
 `
 
 func main() {
-	mutants.Reexec()
 	logging.Disable() // go-redis would log what the report already says
 
 	ctx, interrupt := context.WithCancelCause(context.Background())

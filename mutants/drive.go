@@ -6,29 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"net"
-	"os"
-	"path"
-	"path/filepath"
-	"slices"
-	"strings"
 	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
-)
 
-// gremlins can only swap operators, so each mutant gets a switch with one
-// operator in it. gremlins flips a switch and calls "go test". This program
-// stands in for go, sees which switch is on, and asks the harness for the
-// result of the real tests.
-const (
-	stageModule = "stage"
-	switchOff   = "func _() bool { return 0 != 0 }"
-	switchOn    = "func _() bool { return 0 == 0 }"
-
-	// switchesPerFile keeps a flip cheap, since gremlins prints the whole file for each.
-	switchesPerFile = 50
-	headerLines     = 2
+	"github.com/ttlcheck/ttlcheck/mutants/internal/standin"
 )
 
 // The exit codes of go test as gremlins reads them, and what it then records.
@@ -44,21 +27,9 @@ func exitCode(s status) int {
 	return 0
 }
 
-func switchPlace(i int) (file string, line int) {
-	return fmt.Sprintf("s%05d/switches.go", i/switchesPerFile), headerLines + 1 + i%switchesPerFile
-}
-
 // drive has gremlins switch each mutant on in turn, and calls test with it.
 // It fails unless gremlins' own report agrees with every result.
 func (g *gremlins) drive(ctx context.Context, mutants []*mutant, workers int, test func(context.Context, *mutant) error) error {
-	staged := map[string]string{}
-	for i := range mutants {
-		file, _ := switchPlace(i)
-		if staged[file] == "" {
-			staged[file] = "package " + path.Dir(file) + "\n\n"
-		}
-		staged[file] += switchOff + "\n"
-	}
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
 	if err != nil {
 		return err
@@ -68,7 +39,7 @@ func (g *gremlins) drive(ctx context.Context, mutants []*mutant, workers int, te
 	group.Go(func() error { return d.serve(ctx, group) })
 	var records []record
 	group.Go(func() (err error) {
-		records, err = g.unleash(ctx, staged, []string{"conditionals-negation"}, workers, d)
+		records, err = g.unleash(ctx, standin.Switches(len(mutants)), []string{"conditionals-negation"}, workers, d)
 		return errors.Join(err, listener.Close())
 	})
 	if err := group.Wait(); err != nil {
@@ -83,7 +54,7 @@ func agree(mutants []*mutant, records []record, tested map[int]bool) error {
 		statuses[place{file: r.file, line: r.line}] = r.status
 	}
 	for i, m := range mutants {
-		file, line := switchPlace(i)
+		file, line := standin.Place(i)
 		if got, want := statuses[place{file: file, line: line}], recorded[exitCode(m.status)]; !tested[i] || got != want {
 			return fmt.Errorf("gremlins recorded %q for mutant %d (%s), which does not match the tests", got, m.id, m.rule)
 		}
@@ -139,44 +110,4 @@ func (d *desk) answer(ctx context.Context, conn net.Conn) error {
 	d.mu.Unlock()
 	_, err := fmt.Fprintln(conn, exitCode(d.mutants[i].status))
 	return err
-}
-
-// standInForGo answers the three go commands that gremlins runs.
-func standInForGo(harness string, args []string) (code int, err error) {
-	if slices.Equal(args, []string{"mod", "download"}) {
-		return 0, nil
-	}
-	if i := slices.Index(args, "-coverprofile"); i >= 0 {
-		return 0, coverEverything(args[i+1])
-	}
-	var first int
-	dir := path.Base(args[len(args)-1])
-	if _, err := fmt.Sscanf(dir, "s%d", &first); err != nil {
-		return 0, fmt.Errorf("unexpected command: go %q", args)
-	}
-	switches, err := os.ReadFile(filepath.Join(dir, "switches.go"))
-	before, _, on := strings.Cut(strings.Join(strings.Fields(string(switches)), " "), switchOn)
-	if !on {
-		return 0, errors.Join(err, errors.New("no switch is on"))
-	}
-	address, password, _ := strings.Cut(harness, " ")
-	conn, err := new(net.Dialer).DialContext(context.Background(), "tcp", address)
-	if err != nil {
-		return 0, err
-	}
-	if _, err := fmt.Fprintln(conn, first*switchesPerFile+strings.Count(before, switchOff), password); err != nil {
-		return 0, err
-	}
-	_, err = fmt.Fscanln(conn, &code)
-	return code, err
-}
-
-// coverEverything writes a profile in which every switch counts as covered, so that gremlins skips none.
-func coverEverything(profile string) error {
-	files, err := filepath.Glob("s*/switches.go")
-	lines := "mode: set\n"
-	for _, file := range files {
-		lines += fmt.Sprintf("%s/%s:1.1,%d.1 1 1\n", stageModule, filepath.ToSlash(file), headerLines+switchesPerFile+1)
-	}
-	return errors.Join(err, os.WriteFile(profile, []byte(lines), 0o600))
 }

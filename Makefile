@@ -1,0 +1,39 @@
+# CI adds -race here.
+TESTFLAGS ?=
+
+# Conversions are judged by the tests at the root alone, so no Redis is needed.
+MUTATE = -all -tests . -require Seconds ./normalize/...
+
+.PHONY: help test mutate lint bench self-mutate servers soak bin/ttlcheck bin/gremlins
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' Makefile
+
+test: ## Run the tests, on real Redis where there is one
+	RAPID_SEED=$${RAPID_SEED:-1} go test -count=1 $(TESTFLAGS) ./...
+
+mutate: bin/ttlcheck ## Fail unless the tests catch every mutant of normalize
+	@bin/ttlcheck mutate $(MUTATEFLAGS) $(MUTATE)
+
+lint: ## Run go vet and golangci-lint on all code
+	go vet ./...
+	golangci-lint run ./...
+
+bench: bin/ttlcheck bin/gremlins ## Time every interface, beside stock gremlins
+	@go run ./bench
+
+self-mutate: bin/ttlcheck ## Put the judging code under its own gate
+	bin/ttlcheck mutate -all -tests ./props ./props
+
+servers: ## Rerun the tests on Redis 7.0, 7.4 and 8, Valkey, a password and a cluster
+	.ci/servers
+
+soak: ## Check 200,000 right writes and 40 watches with every core busy
+	go test -count=1 -v -run Soak -timeout 30m ./e2e -soak
+
+# These always run, since go build knows best what is stale.
+bin/ttlcheck:
+	@go build -ldflags='-s -w' -o bin/ ./cmd/ttlcheck
+
+bin/gremlins:
+	@go build -o bin/ github.com/go-gremlins/gremlins/cmd/gremlins
