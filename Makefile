@@ -4,6 +4,9 @@ TESTFLAGS ?=
 # Conversions are judged by the tests at the root alone, so no Redis is needed.
 MUTATE = -all -tests . -require Seconds ./normalize/...
 
+LINTER_VERSION = v2.15.0
+LINTER = bin/$(LINTER_VERSION)/golangci-lint
+
 .PHONY: help test mutate lint bench self-mutate servers soak bin/ttlcheck bin/gremlins
 
 help: ## List the targets
@@ -15,9 +18,9 @@ test: ## Run the tests, on real Redis where there is one
 mutate: bin/ttlcheck ## Fail unless the tests catch every mutant of normalize
 	@bin/ttlcheck mutate $(MUTATEFLAGS) $(MUTATE)
 
-lint: ## Run go vet and golangci-lint on all code
+lint: $(LINTER) ## Run go vet and golangci-lint on all code
 	go vet ./...
-	golangci-lint run ./...
+	$(LINTER) run ./...
 
 bench: bin/ttlcheck bin/gremlins ## Time every interface, beside stock gremlins
 	@go run ./bench
@@ -30,6 +33,9 @@ servers: ## Rerun the tests on Redis 7.0, 7.4 and 8, Valkey, a password and a cl
 
 soak: ## Check 200,000 right writes and 40 watches with every core busy
 	go test -count=1 -v -run Soak -timeout 30m ./e2e -soak
+
+$(LINTER):
+	GOBIN="$$PWD/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINTER_VERSION)
 
 # These always run, since go build knows best what is stale.
 bin/ttlcheck:

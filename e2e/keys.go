@@ -43,11 +43,10 @@ func scan(ctx context.Context, client redis.UniversalClient, part string) ([]str
 	)
 	scanNode := func(ctx context.Context, node redis.Cmdable) error {
 		found := node.Scan(ctx, 0, "*"+part+"*", 5000).Iterator()
-		for found.Next(ctx) {
-			mu.Lock()
-			keys = append(keys, found.Val())
-			mu.Unlock()
-		}
+		names := slices.Collect(found.Vals(ctx))
+		mu.Lock()
+		defer mu.Unlock()
+		keys = append(keys, names...)
 		return found.Err()
 	}
 	var err error

@@ -116,7 +116,7 @@ func TestALostConnectionIsNotARefusal(t *testing.T) {
 	odd := errors.New("odd")
 	for _, err := range []error{
 		io.EOF, &net.OpError{Op: "write", Err: odd}, e2e.ErrUnavailable, context.Canceled,
-		errors.New("Error: read ECONNRESET"), errors.New("Connection closed by server."), errors.New("OOM command not allowed"),
+		errors.New("Error: read ECONNRESET"), errors.New("Connection closed by server"), errors.New("OOM command not allowed"),
 	} {
 		wantDoubt(t, r.verify(t, failAtZero(err, err), c), "at TTL 0s: "+err.Error())
 		wantDoubt(t, r.verify(t, failAtZero(odd, err), c), "at TTL 0s: "+err.Error())

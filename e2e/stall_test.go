@@ -127,6 +127,7 @@ func keepCoresBusy(t *testing.T) {
 	for range 2 * runtime.NumCPU() {
 		go func() {
 			for t.Context().Err() == nil {
+				continue
 			}
 		}()
 	}

@@ -1,8 +1,6 @@
 package mutants
 
 import (
-	"os"
-	"path/filepath"
 	"testing"
 
 	"golang.org/x/tools/txtar"
@@ -20,15 +18,6 @@ func module(t *testing.T, archive string) string {
 		t.Fatal(err)
 	}
 	return dir
-}
-
-func read(t *testing.T, path ...string) string {
-	t.Helper()
-	data, err := os.ReadFile(filepath.Join(path...))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(data)
 }
 
 func mutate(t *testing.T, o Options) *Result {

@@ -149,13 +149,8 @@ func (r *Result) Text(verbose bool) string {
 	if len(r.unknown) > 0 {
 		sections = append(sections, "Not understood:"+r.remarks(r.unknown))
 	}
-	report := ""
-	for _, section := range sections {
-		if section = strings.TrimSpace(section); section != "" {
-			report += section + "\n\n"
-		}
-	}
-	return text.Plain(report + r.Summary() + "\n")
+	sections = slices.DeleteFunc(mapped(append(sections, r.Summary()), strings.TrimSpace), func(s string) bool { return s == "" })
+	return text.Plain(strings.Join(sections, "\n\n") + "\n")
 }
 
 // Markdown returns the table "mutation | tests that fail" for a pull request.

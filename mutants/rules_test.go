@@ -114,11 +114,11 @@ func TestWhatIsDerived(t *testing.T) {
 		{"(send func(...any), at time.Time) { send(`setex`, int(math.Ceil(time.Until(at).Seconds()))) }",
 			"ceil-to-round ceil-to-trunc always-add-one wrong-unit"},
 	}
-	var declarations string
+	var declarations strings.Builder
 	for i, row := range rows {
-		declarations += fmt.Sprintf("func F%d%s\n", i, row.declaration)
+		fmt.Fprintf(&declarations, "func F%d%s\n", i, row.declaration)
 	}
-	p := planFor(t, Options{Dir: module(t, strings.Replace(source(declarations), `"math";`, `"log"; "math";`, 1))})
+	p := planFor(t, Options{Dir: module(t, strings.Replace(source(declarations.String()), `"math";`, `"log"; "math";`, 1))})
 	for i, row := range rows {
 		name := fmt.Sprint("F", i)
 		var got []string

@@ -179,7 +179,7 @@ func TestLifetimes(t *testing.T) {
 }
 
 func TestAPanicIsAFault(t *testing.T) {
-	r := props.Verify(func(d time.Duration) int64 { return right(d) * int64(d/d) }, props.Contract{}, props.Options{Checks: 1})
+	r := props.Verify(func(d time.Duration) int64 { return right(d) + int64(0/d) }, props.Contract{}, props.Options{Checks: 1})
 	if want := `f(0s) panics with "runtime error: integer divide by zero", want 1: the caller crashes`; !strings.Contains(r.String(), want) {
 		t.Errorf("got %v, want %s", r, want)
 	}

@@ -89,8 +89,10 @@ func (e *examination) jitters(c Contract) []guess {
 		return ok && a.State == b.State && (a.longest.plus(Lifetime(time.Millisecond)) < b.shortest ||
 			b.longest.plus(Lifetime(time.Millisecond)) < a.shortest)
 	}
-	if !varies() && !varies() && !varies() && !varies() {
-		return nil
+	for tries := 1; !varies(); tries++ {
+		if tries == 4 {
+			return nil
+		}
 	}
 	e.repeat(time.Nanosecond)
 	e.repeat(time.Hour)

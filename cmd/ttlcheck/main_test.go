@@ -119,7 +119,7 @@ func eventually(ts *testscript.TestScript, complaint string, done func() bool) {
 
 func TestParseDuration(t *testing.T) {
 	for s, want := range map[string]time.Duration{
-		"ms": time.Millisecond, " 60s ": time.Minute, "1.5d": 36 * time.Hour, "d": 24 * time.Hour, "0": 0,
+		"ms": time.Millisecond, "60s\r\n": time.Minute, "1.5d": 36 * time.Hour, "d": 24 * time.Hour, "0": 0,
 		"": -1, "60": -1, "1w": -1, "1h2d": -1, "200000d": -1,
 	} {
 		if got, err := parseDuration(s); (err != nil) != (want < 0) || err == nil && got != want {

@@ -57,9 +57,9 @@ func reportMarkdown(r props.Report) string {
 		for _, k := range shown(r) {
 			sent, outcome := k.Sent, judgement(r, k)
 			if k.Key == "" && k.State <= props.NotInteger {
-				sent = k.Outcome.String() // a conversion's count is what a store would be sent
+				sent = k.String() // a conversion's count is what a store would be sent
 			} else {
-				outcome += ": " + text.Code(k.Outcome.String())
+				outcome += ": " + text.Code(k.String())
 			}
 			b.WriteString(text.Row(text.Code(k.Input()), text.Code(sent), outcome, k.PTTL))
 		}

@@ -27,6 +27,7 @@ func main() {
 		if _, err := fmt.Scanf("set %s %d\n", &key, &ttl); err != nil {
 			return
 		}
+		//nolint:staticcheck // deprecated, and widely used
 		if err := client.SetEx(context.Background(), key, "value", ttl).Err(); err != nil {
 			fmt.Println("error", err)
 		} else {

@@ -1,6 +1,7 @@
 package proc
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -55,7 +56,7 @@ func serve(ctx context.Context, program, ready string, args []string) (func(), e
 		case <-starting.Done():
 		}
 		stop()
-		return nil, fmt.Errorf("%s did not start (%v)%s", program, errors.Join(context.Cause(starting), exit), text.Quote(log.String()))
+		return nil, fmt.Errorf("%s did not start (%w)%s", program, cmp.Or(context.Cause(starting), exit, errors.New("it exited")), text.Quote(log.String()))
 	}
 	return stop, nil
 }

@@ -99,9 +99,9 @@ func answer(harness string, args []string) (code int, err error) {
 // coverEverything writes a profile in which every switch counts as covered, so that gremlins skips none.
 func coverEverything(profile string) error {
 	files, err := filepath.Glob("s*/switches.go")
-	lines := "mode: set\n"
+	lines := []byte("mode: set\n")
 	for _, file := range files {
-		lines += fmt.Sprintf("%s/%s:1.1,%d.1 1 1\n", Module, filepath.ToSlash(file), headerLines+perFile+1)
+		lines = fmt.Appendf(lines, "%s/%s:1.1,%d.1 1 1\n", Module, filepath.ToSlash(file), headerLines+perFile+1)
 	}
-	return errors.Join(err, os.WriteFile(profile, []byte(lines), 0o600))
+	return errors.Join(err, os.WriteFile(profile, lines, 0o600))
 }
