@@ -27,6 +27,7 @@ type session struct {
 	prefix, suffix string        // what the adapter adds to a key
 	overwrites     bool          // it replaces an existing key, as a lock would not
 
+	lastTick  tick
 	unread    []string // keys that were written and not yet deleted
 	unchecked []string
 }
@@ -115,22 +116,19 @@ func (s *session) try(ctx context.Context, key string, ttl time.Duration) (props
 	if !s.server.Private || s.server.Simulated {
 		r.drift = 1
 	}
-	writeStart := time.Now()
-	if s.serverClock {
-		before, err := node.Time(ctx).Result()
-		if err != nil {
-			return props.Outcome{}, fmt.Errorf("reading the server's clock: %w", err)
-		}
-		r.before = before.UnixMilli()
+	before, err := s.tickBefore(ctx, node)
+	if err != nil {
+		return props.Outcome{}, fmt.Errorf("reading the server's clock: %w", err)
 	}
 	writeErr := s.write(ctx, key, ttl)
 	writeEnd := time.Now()
 	s.pause()
-	r.least = time.Since(writeEnd)
+	readStart := time.Now()
 	if err := s.read(ctx, node, key, &r); err != nil {
 		return props.Outcome{}, errors.Join(writeErr, fmt.Errorf("reading PTTL: %w", err))
 	}
-	r.most = time.Since(writeStart)
+	r.before, r.least, r.most = before.milliseconds, readStart.Sub(writeEnd), time.Since(before.asked)
+	s.lastTick = tick{node, readStart, r.after}
 	s.unread = s.unread[:len(s.unread)-1]
 
 	o := r.outcome()
@@ -146,6 +144,27 @@ func (s *session) try(ctx context.Context, key string, ttl time.Duration) (props
 	}
 	o.Key, o.Sent = key, spell(commands, key)
 	return o, err
+}
+
+// A tick is a reading of a node's clock. It is 0 where the node does not tell.
+type tick struct {
+	node         redis.UniversalClient
+	asked        time.Time
+	milliseconds int64
+}
+
+// tickBefore returns the time before a write. Whole seconds are resolved as
+// well from the last case's reading, which saves a round trip.
+func (s *session) tickBefore(ctx context.Context, node redis.UniversalClient) (tick, error) {
+	now := time.Now()
+	switch {
+	case !s.serverClock:
+		return tick{asked: now}, nil
+	case wholeSeconds(s.contract) && s.lastTick.node == node && now.Sub(s.lastTick.asked) < time.Millisecond:
+		return s.lastTick, nil
+	}
+	server, err := node.Time(ctx).Result()
+	return tick{node, now, server.UnixMilli()}, err
 }
 
 func (s *session) read(ctx context.Context, node redis.UniversalClient, key string, r *reading) error {

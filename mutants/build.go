@@ -14,6 +14,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/ttlcheck/ttlcheck/internal/proc"
 	"github.com/ttlcheck/ttlcheck/internal/text"
 )
@@ -66,27 +68,41 @@ func (b *builder) build(ctx context.Context, files overlay, suites []*suite) (*b
 	}
 
 	out := &build{dir: dir, overlay: filepath.Join(dir, "overlay.json"), binaries: map[*suite]string{}}
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, batch := range batches(suites) {
 		bin := filepath.Join(dir, "bin"+strconv.Itoa(i)) + string(filepath.Separator)
-		args := append([]string{"test", "-c", "-vet=off", "-overlay", out.overlay, "-o", bin}, b.options.buildFlags()...)
-		if !strings.Contains(b.goflags, "-ldflags") {
-			args = append(args, "-ldflags=-s -w") // as go test links a binary that it will not keep
-		}
 		for _, s := range batch {
-			args, out.binaries[s] = append(args, s.path), bin+s.binaryName()
+			out.binaries[s] = bin + s.binaryName()
 		}
-		var output proc.Tail
-		cmd := proc.Command(ctx, "go", args...)
-		cmd.Dir, cmd.Stdout, cmd.Stderr = b.options.Dir, &output, &output
-		cmd.Env = append(cmd.Environ(), "GOTMPDIR="+dir) // so that an interrupted build leaves nothing
-		if err := proc.Run(cmd); err != nil {
-			if ctx.Err() == nil && compilerMessage.MatchString(output.String()) {
-				return nil, compileError{output.String()}
-			}
-			return nil, fmt.Errorf("cannot build the tests: %w%s", err, text.Quote(output.String()))
-		}
+		group.Go(func() error { return b.compile(ctx, out, bin, batch) })
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
 	}
 	return out, nil
+}
+
+func (b *builder) compile(ctx context.Context, out *build, bin string, suites []*suite) error {
+	args := append([]string{"test", "-c", "-vet=off", "-overlay", out.overlay, "-o", bin}, b.options.buildFlags()...)
+	if !strings.Contains(b.goflags, "-ldflags") {
+		args = append(args, "-ldflags=-s -w") // as go test links a binary that it will not keep
+	}
+	for _, s := range suites {
+		args = append(args, s.path)
+	}
+	var output proc.Tail
+	cmd := proc.Command(ctx, "go", args...)
+	cmd.Dir, cmd.Stdout, cmd.Stderr = b.options.Dir, &output, &output
+	cmd.Env = append(cmd.Environ(), "GOTMPDIR="+out.dir) // so that an interrupted build leaves nothing
+	err := proc.Run(cmd)
+	switch {
+	case err == nil:
+		return nil
+	case ctx.Err() == nil && compilerMessage.MatchString(output.String()):
+		return compileError{output.String()}
+	}
+	return fmt.Errorf("cannot build the tests: %w%s", err, text.Quote(output.String()))
 }
 
 func (b *build) remove() { _ = os.RemoveAll(b.dir) } // the work folder's removal makes up for a failure

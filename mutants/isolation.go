@@ -10,7 +10,8 @@ import (
 var (
 	// selfContained matches the libraries through which a test reaches nothing outside its process.
 	selfContained = regexp.MustCompile(`^(bufio|bytes|cmp|container/.*|context|embed|encoding.*|errors|flag|fmt|hash.*|io|iter|log|maps|` +
-		`math|math/big|math/bits|reflect|regexp|slices|sort|strconv|strings|sync|sync/atomic|testing|testing/synctest|time|unicode.*|` +
+		`math|math/big|math/bits|net/netip|net/url|path|reflect|regexp|runtime|slices|sort|strconv|strings|sync|sync/atomic|` +
+		`testing|testing/fstest|testing/iotest|testing/synctest|text/.*|time|unicode.*|` +
 		`pgregory\.net/rapid|github\.com/stretchr/testify/(assert|require)|github\.com/google/go-cmp/.*|github\.com/ttlcheck/ttlcheck/(props|normalize))$`)
 
 	readsClock = regexp.MustCompile(`\b(Now|Since|Until|Sleep|After|AfterFunc|Tick|NewTimer|NewTicker|WithTimeout|WithDeadline)\b`)

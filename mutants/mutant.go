@@ -40,6 +40,7 @@ type mutant struct {
 
 	body  *ast.BlockStmt // what is copied to weave it; nil if it cannot be woven
 	woven bool
+	own   *build // if it is not woven, its build between the two rounds
 
 	status  status
 	settled bool     // status can be trusted

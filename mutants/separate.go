@@ -213,7 +213,7 @@ func inputsFor(e *entry) []time.Duration {
 	for _, fn := range e.fn.reach() {
 		for expr := range all[ast.Expr](fn) {
 			n, _ := fn.number(expr)
-			for _, unit := range []time.Duration{1, time.Millisecond, time.Second} {
+			for _, unit := range []time.Duration{1, time.Millisecond, time.Second, time.Minute, time.Hour} {
 				if at := n * float64(unit); at > 1 && at < 9e18 {
 					d := time.Duration(n) * unit
 					inputs = append(inputs, d, d+time.Second, d-time.Second, d+1, d-1)

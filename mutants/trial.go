@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -18,6 +19,7 @@ type trial struct {
 	probes overlay // see separate.go
 	files  overlay // what shared was built from
 	shared *build
+	kept   atomic.Int64 // builds that wait for the second round
 
 	alone       sync.Mutex
 	passesAlone map[string]bool // whether some tests pass by themselves with no mutant on
@@ -27,6 +29,9 @@ type trial struct {
 const (
 	// quick is the time under which a suite costs less to run alone than to run twice.
 	quick = 50 * time.Millisecond
+
+	// mostKept bounds the disk that saves building a mutant twice.
+	mostKept = 32
 
 	// The control runs again at the end, and often where that is cheap, to expose a flaky test.
 	mostControls = 8
@@ -104,7 +109,7 @@ type attempt func(context.Context, *mutant, *build) error
 
 func (t *trial) settle(ctx context.Context, m *mutant, attempt attempt) error {
 	if !m.settled {
-		from, err := t.buildFor(ctx, m, t.suitesFor(m))
+		from, err := t.buildFor(ctx, m)
 		if _, ok := errors.AsType[compileError](err); ok {
 			m.status, m.settled = notViable, true
 		} else if err != nil {
@@ -113,7 +118,10 @@ func (t *trial) settle(ctx context.Context, m *mutant, attempt attempt) error {
 			return err
 		}
 		if from != nil && from != t.shared {
-			from.remove()
+			if m.own = from; m.settled || t.kept.Add(1) > mostKept {
+				m.own = nil
+				from.remove()
+			}
 		}
 	}
 	if m.settled && m.id != controlID {
@@ -122,11 +130,14 @@ func (t *trial) settle(ctx context.Context, m *mutant, attempt attempt) error {
 	return nil
 }
 
-func (t *trial) buildFor(ctx context.Context, m *mutant, suites []*suite) (*build, error) {
-	if m.woven {
+func (t *trial) buildFor(ctx context.Context, m *mutant) (*build, error) {
+	switch {
+	case m.woven:
 		return t.shared, nil
+	case m.own != nil:
+		return m.own, nil
 	}
-	return t.build(ctx, m.standalone(), suites)
+	return t.build(ctx, m.standalone(), t.suitesFor(m))
 }
 
 func (m *mutant) standalone() overlay {

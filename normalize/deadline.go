@@ -28,6 +28,8 @@ const thirtyDays = 2_592_000
 // Memcached returns the expiry for an item written to memcached at now. It is
 // never 0, which means for ever, and is a Unix time beyond 30 days. It has one
 // second added, because memcached's clock may tick right after the write.
+// That clock also skips a second about every ten minutes, which can still end
+// an item up to a second early: add a second to the ttl of a lock.
 //
 // It returns an error where memcached's 32 bits cannot hold the deadline,
 // which is from 19 January 2038.
