@@ -46,7 +46,7 @@ func watchMemcached(t *testing.T, expiry func(time.Time, time.Duration) (int32, 
 }
 
 func TestMemcached(t *testing.T) {
-	t.Parallel()
+	slow(t)
 	if _, err := exec.LookPath("memcached"); err != nil && os.Getenv("CI") == "" {
 		t.Skip("needs memcached")
 	}

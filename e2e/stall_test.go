@@ -52,6 +52,15 @@ func (r rig) stalled(ctx context.Context, set e2e.SetFunc, ttl, stall time.Durat
 	return e2e.VerifyPausing(ctx, r.Server, noting, props.Contract{}, props.Options{Checks: 1, Seed: 1}, pause), answers[0]
 }
 
+// slow marks a test that waits in real time.
+func slow(t *testing.T) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("waits in real time")
+	}
+	t.Parallel()
+}
+
 // together runs the functions at once, since they mostly sleep.
 func together(functions ...func()) {
 	var group sync.WaitGroup
@@ -62,7 +71,7 @@ func together(functions ...func()) {
 }
 
 func TestBoundsHoldWhereAnExactComparisonFails(t *testing.T) {
-	t.Parallel()
+	slow(t)
 	r := realRig(t)
 	check := func(ttl, stall time.Duration) func() {
 		return func() {
@@ -77,7 +86,7 @@ func TestBoundsHoldWhereAnExactComparisonFails(t *testing.T) {
 }
 
 func TestAStallNeverPassesAFault(t *testing.T) {
-	t.Parallel()
+	slow(t)
 	r := realRig(t)
 	check := func(ttl time.Duration, words ...any) func() {
 		return func() {
@@ -105,13 +114,13 @@ func TestAStallNeverPassesAFault(t *testing.T) {
 }
 
 func TestAMillisecondPassStatesItsResolution(t *testing.T) {
-	t.Parallel()
+	slow(t)
 	r := newRig(t)
-	slow := func(ctx context.Context, key string, ttl time.Duration) error {
+	dawdling := func(ctx context.Context, key string, ttl time.Duration) error {
 		time.Sleep(3 * ms)
 		return r.reference(rediskv.Store{Milliseconds: true})(ctx, key, ttl)
 	}
-	report := r.verify(t, slow, props.Contract{Unit: ms})
+	report := r.verify(t, dawdling, props.Contract{Unit: ms})
 	if report.Assert(t); report.Resolution < 2*ms || !strings.Contains(report.Summary(), ", resolved to ") {
 		t.Errorf("got %v, want it resolved to about 3ms", report)
 	}

@@ -32,7 +32,7 @@ func (t *trial) prepare(ctx context.Context, mutants []*mutant) error {
 	return t.baseline(ctx, overlay{})
 }
 
-var errNoTests = errors.New("nothing to check: no test matches -run")
+var errNoTests = errors.New("nothing to check: no test is left after -run and -skip")
 
 func (t *trial) baseline(ctx context.Context, files overlay) (err error) {
 	t.files = files
@@ -40,7 +40,7 @@ func (t *trial) baseline(ctx context.Context, files overlay) (err error) {
 		return err
 	}
 	for _, s := range t.suites {
-		r, err := t.runBinary(ctx, t.shared, s, baselineID, baselineLimit, "-test.v", "-test.run="+t.options.Run)
+		r, err := t.run(ctx, t.shared, s, baselineID, baselineLimit, "-test.v", "-test.run="+t.options.Run)
 		if err != nil {
 			return err
 		}
@@ -49,7 +49,7 @@ func (t *trial) baseline(ctx context.Context, files overlay) (err error) {
 		}
 		s.took, s.memory, s.tests, s.isolated = r.took, r.memory, r.output.started, isolated(s.main)
 	}
-	if t.options.Run != "" && !slices.ContainsFunc(t.suites, func(s *suite) bool { return len(s.tests) > 0 }) {
+	if t.options.Run+t.options.Skip != "" && !slices.ContainsFunc(t.suites, func(s *suite) bool { return len(s.tests) > 0 }) {
 		return errNoTests
 	}
 	return nil

@@ -14,19 +14,6 @@ import (
 	"github.com/ttlcheck/ttlcheck/mutants/internal/standin"
 )
 
-// The exit codes of go test as gremlins reads them, and what it then records.
-var recorded = []string{0: "LIVED", 1: "KILLED", 2: "NOT VIABLE"}
-
-func exitCode(s status) int {
-	switch {
-	case s.caught():
-		return 1
-	case s == notViable:
-		return 2
-	}
-	return 0
-}
-
 // drive has gremlins switch each mutant on in turn, and calls test with it.
 // It fails unless gremlins' own report agrees with every result.
 func (g *gremlins) drive(ctx context.Context, mutants []*mutant, workers int, test func(context.Context, *mutant) error) error {
@@ -46,20 +33,6 @@ func (g *gremlins) drive(ctx context.Context, mutants []*mutant, workers int, te
 		return err
 	}
 	return agree(mutants, records, d.tested)
-}
-
-func agree(mutants []*mutant, records []record, tested map[int]bool) error {
-	statuses := map[place]string{}
-	for _, r := range records {
-		statuses[place{file: r.file, line: r.line}] = r.status
-	}
-	for i, m := range mutants {
-		file, line := standin.Place(i)
-		if got, want := statuses[place{file: file, line: line}], recorded[exitCode(m.status)]; !tested[i] || got != want {
-			return fmt.Errorf("gremlins recorded %q for mutant %d (%s), which does not match the tests", got, m.id, m.rule)
-		}
-	}
-	return nil
 }
 
 // A desk takes the questions of the stand-ins for go.

@@ -44,3 +44,62 @@ func FuzzParseExcuse(f *testing.F) {
 		}
 	})
 }
+
+func TestWhereAnExcuseApplies(t *testing.T) {
+	t.Parallel()
+	p := planFor(t, Options{Dir: module(t, `
+-- a.go --
+package ttl
+
+import "time"
+
+func A(d time.Duration) int64 {
+	//ttlcheck:excuse drop-floor: above
+	// A remark between does not matter.
+	d = max(d, time.Second)
+	d = min(d, time.Hour) //ttlcheck:excuse drop-floor: another rule
+	d = min(d, time.Minute) /* unrelated */ //ttlcheck:excuse drop-cap: beside
+	return int64(d / time.Second) //ttlcheck:excuse wrong-unit: killed
+}
+
+func Add(a, b int) int { return a + b } //ttlcheck:excuse arithmetic-base: for a run with -all
+func Sub(a, b int) int { return a - b } //ttlcheck:excuse drop-cap: never
+var _ int //ttlcheck:excuse arithmetic-base: nowhere
+-- b.go --
+package ttl
+
+import "time"
+
+func B(d time.Duration) int64 {
+
+
+	d = max(d, time.Second)
+	return int64(d / time.Second)
+}
+
+
+
+
+
+func Mul(a, b int) int { return a * b }
+`)})
+	for _, m := range p.mutants {
+		m.status = map[string]status{"wrong-unit": killed, "drop-cap": untested}[m.rule]
+	}
+	got := p.remarks(applyExcuses(p.excuses, p.mutants, p.leftAlone))
+	for _, m := range p.mutants {
+		if m.status == excused {
+			got += fmt.Sprintf("\n%s: %s", p.where(m.fn.file, m.at), m.advice)
+		}
+	}
+	const want = `
+a.go:9:24: the excuse for drop-floor no longer applies: no such mutant is on its line
+a.go:11:32: the excuse for wrong-unit no longer applies: its mutant is KILLED
+a.go:15:41: the excuse for drop-cap no longer applies: no such mutant is on its line
+a.go:16:11: the excuse for arithmetic-base no longer applies: no such mutant is on its line
+a.go:8:6: above
+a.go:10:6: beside`
+	if got != want {
+		t.Errorf("got %s\nwant %s", got, want)
+	}
+}

@@ -15,6 +15,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -29,8 +30,12 @@ type Options struct {
 	Packages []string // patterns as for go test; none means ./...
 	All      bool     // give every function gremlins' operators, not only the conversions
 
-	Tests     []string // the packages whose tests may judge; none means all that depend on the mutant
-	Run, Tags string   // as for go test
+	// Files, if set, limits the mutants to files whose path from Dir matches.
+	Files *regexp.Regexp
+
+	Tests           []string // the packages whose tests may judge; none means all that depend on the mutant
+	Run, Skip, Tags string   // as for go test
+	Short           bool     // as for go test
 
 	// Require names functions that must yield ceil-to-round, drop-floor,
 	// floor-zero-only and no-normalisation, so that a rewrite cannot lose them in silence.
@@ -87,8 +92,9 @@ func Run(ctx context.Context, o Options) (_ *Result, err error) {
 	}
 
 	var done atomic.Int64
+	b := &builder{work, o, goflags}
 	t := &trial{
-		builder: &builder{work, o, goflags}, probes: probeFiles(p.entries), passesAlone: map[string]bool{},
+		builder: b, run: b.runBinary, probes: probeFiles(p.entries), passesAlone: map[string]bool{},
 		suites: slices.DeleteFunc(suites, func(s *suite) bool {
 			return !slices.ContainsFunc(p.mutants, func(m *mutant) bool { return s.links[m.fn.pkg.PkgPath] })
 		}),
@@ -118,7 +124,13 @@ func makePlan(ctx context.Context, g *gremlins, o Options) (*plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &plan{Result: &Result{dir: o.Dir}, functions: analyse(files).functions}
+	// A conversion may span files, so all are analysed before any is left out.
+	unwanted := func(f *file) bool { return o.Files != nil && !o.Files.MatchString(relative(f.path, o.Dir)) }
+	functions := slices.DeleteFunc(slices.Clone(analyse(files).functions), func(fn *function) bool { return unwanted(fn.file) })
+	if files = slices.DeleteFunc(files, unwanted); len(files) == 0 {
+		return nil, errors.New("nothing to mutate: no file matches -files")
+	}
+	p := &plan{Result: &Result{dir: o.Dir}, functions: functions}
 	if p.excuses, err = findExcuses(files, p.where); err != nil {
 		return nil, err
 	}

@@ -10,7 +10,6 @@ import (
 	"text/tabwriter"
 
 	"github.com/ttlcheck/ttlcheck/internal/text"
-	"github.com/ttlcheck/ttlcheck/props"
 )
 
 // A Result is the verdict on every mutant. All the reports are drawn from it.
@@ -20,26 +19,6 @@ type Result struct {
 	suites  []*suite
 	unknown []remark // conversions that no rule understood
 	stale   []remark // excuses that no longer apply
-}
-
-// Verdict is [props.Faulty] if a mutant survived or an excuse no longer applies.
-func (r *Result) Verdict() props.Verdict {
-	switch {
-	case r.count(survived)+r.count(untested)+len(r.stale) > 0:
-		return props.Faulty
-	case r.count(flaky) > 0:
-		return props.Unknown
-	}
-	return props.Sound
-}
-
-func (r *Result) count(s status) (n int) {
-	for _, m := range r.mutants {
-		if m.status == s {
-			n++
-		}
-	}
-	return n
 }
 
 // ranked returns the mutants with the survivors first, and TTL mutants before operators.

@@ -77,7 +77,8 @@ func (o *testOutput) note(line []byte) {
 func (b *builder) runBinary(ctx context.Context, from *build, s *suite, id int, limit time.Duration, args ...string) (*run, error) {
 	limited, stop := context.WithTimeout(ctx, limit)
 	defer stop()
-	cmd, err := b.command(limited, from, s, id, append([]string{"-test.paniconexit0"}, args...)...)
+	args = append(args, "-test.paniconexit0", "-test.skip="+b.options.Skip, fmt.Sprint("-test.short=", b.options.Short))
+	cmd, err := b.command(limited, from, s, id, args...)
 	if err != nil {
 		return nil, err
 	}

@@ -94,7 +94,7 @@ func call[N Integer](convert func(time.Duration) (N, error), ttl time.Duration) 
 	switch {
 	case err != nil:
 		return Outcome{State: Rejected, Text: err.Error()}
-	case n > 0 && int64(n) < 0:
+	case uint64(max(n, 0)) > math.MaxInt64:
 		return Outcome{Count: math.MaxInt64, Text: fmt.Sprint(uint64(n))}
 	}
 	return Outcome{Count: int64(n)}

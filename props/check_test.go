@@ -2,6 +2,7 @@ package props_test
 
 import (
 	"errors"
+	"flag"
 	"fmt"
 	"math"
 	"slices"
@@ -48,6 +49,9 @@ func TestResultTypes(t *testing.T) {
 	if want := "f(-30s) = 18446744073709551586, want 0 or less: expires centuries late"; !slices.Equal(findings(r), []string{want}) {
 		t.Errorf("got %v, want %s", r, want)
 	}
+	if got := props.Verify(always(math.MaxInt64), props.Contract{}, props.Options{Checks: 1}).Cases[0].Outcome; got != (props.Outcome{Count: math.MaxInt64}) {
+		t.Errorf("the largest int64 is read as %#v", got)
+	}
 }
 
 func FuzzRight(f *testing.F) { props.Fuzz(f, right, props.Contract{}) }
@@ -62,6 +66,23 @@ func TestTheSeedFixesTheInputs(t *testing.T) {
 	first := props.Verify(right, props.Contract{}, props.Options{})
 	if again := props.Verify(right, props.Contract{}, props.Options{Seed: first.Seed}); !slices.Equal(first.Cases, again.Cases) {
 		t.Errorf("seed %d does not replay", first.Seed)
+	}
+}
+
+func TestRapidsSettingsApply(t *testing.T) {
+	for name, value := range map[string]string{"rapid.seed": "42", "rapid.checks": "5000"} {
+		old := flag.Lookup(name).Value.String()
+		t.Cleanup(func() { _ = flag.Set(name, old) })
+		_ = flag.Set(name, value)
+	}
+	if got, want := (props.Options{}).OrDefault(1000), (props.Options{Checks: 5000, Seed: 42}); got != want {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
+
+func TestSummaryNamesTheServer(t *testing.T) {
+	if got := (props.Report{Server: "Redis"}).Summary(); got != "could not tell on Redis" {
+		t.Error(got)
 	}
 }
 
@@ -132,7 +153,11 @@ func TestOutcomesOfStores(t *testing.T) {
 	}{
 		{ttl: second, outcome: lives(second, second), want: "sound: 1 cases"},
 		{ttl: second, outcome: lives(998*ms, second+ms), want: "sound: 1 cases, resolved to 2ms"},
-		{ttl: second, outcome: lives(second, second+3*ms), want: "sound: 1 cases, resolved to 3ms"},
+		{ttl: second, outcome: lives(second, second+2100*time.Microsecond), want: "sound: 1 cases, resolved to 3ms"},
+		{contract: props.Contract{Zero: props.Any}, outcome: props.Outcome{State: props.Rejected}, want: "sound: 1 cases"},
+		{contract: props.Contract{Max: day, OverMax: props.Reject}, ttl: 2 * day, outcome: props.Outcome{State: props.Rejected}, want: "sound: 1 cases"},
+		{contract: props.Contract{Jitter: 0.1}, ttl: 1001 * ms, outcome: lives(3*second, 3*second), want: "set(1.001s) lives 3s, want 901ms to 2s: expires 1s late"},
+		{ttl: 1500 * ms, outcome: lives(2999*ms, 3*second), want: "set(1.5s) lives 3s, want 2s: expires 1s late"},
 		{ttl: 1500 * ms, outcome: watched(s*3/2, s*8/5), want: "sound: 1 cases"},
 		{ttl: day, outcome: watched(s, props.Forever), want: "sound: 1 cases"},
 		{ttl: 1500 * ms, outcome: lives(999*ms, 1001*ms), want: "set(1.5s) lives 1s, want 2s: expires 500ms early"},
@@ -175,6 +200,13 @@ func TestLifetimes(t *testing.T) {
 		if l.String() != want {
 			t.Errorf("got %v, want %s", l, want)
 		}
+	}
+}
+
+func TestLifetimesSaturate(t *testing.T) {
+	_, latest := props.Contract{Unit: 1<<62 + 1, Late: math.MaxInt64}.Window(math.MaxInt64)
+	if product := props.LifetimeOf(1<<32-1, 1<<32+1); latest != props.Forever-1 || product != latest {
+		t.Errorf("got %d and %d, want just short of for ever", latest, product)
 	}
 }
 

@@ -103,14 +103,14 @@ func (c Contract) Exact() bool { return c.Early == 0 && c.Late == 0 && c.Jitter 
 // Policy returns the policy that governs ttl. Within the range it is Clamp.
 func (c Contract) Policy(ttl time.Duration) Policy {
 	switch {
-	case ttl == 0:
-		return c.Zero
 	case ttl < 0:
 		return c.Negative
+	case ttl == 0:
+		return c.Zero
 	case ttl < c.floor():
 		return c.UnderMin
-	case c.Max != 0 && ttl > c.Max:
-		return c.OverMax
+	case ttl > c.Max:
+		return c.OverMax // which is Clamp where there is no maximum
 	}
 	return Clamp
 }

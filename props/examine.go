@@ -1,6 +1,7 @@
 package props
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -29,7 +30,8 @@ func Examine(probe Probe, c Contract, o Options) Report {
 		return CouldNotTell(c, err)
 	}
 	o = o.OrDefault(defaultChecks)
-	if o.Checks < 0 || o.Checks > mostChecks {
+	//ttlcheck:excuse conditionals-boundary: a test of the very limit would draw a million TTLs
+	if o.Checks < 1 || o.Checks > mostChecks {
 		return CouldNotTell(c, fmt.Errorf("checks is %d, want at most %d and not negative", o.Checks, mostChecks))
 	}
 	edges := c.Edges()
@@ -176,9 +178,9 @@ func (e *examination) shrink(k Case, shows func(*Case) bool) Case {
 	if !still(rest) {
 		bisect(0, k.TTL/unit, func(whole time.Duration) bool { return still(whole*unit + rest) })
 	}
-	for step := unit; step > 1 && k.TTL%step != 0; step /= 10 {
-		if down := k.TTL.Truncate(step); still(down) || k.TTL > 0 && down+step > 0 && still(down+step) {
-			break
+	for step := unit; k.TTL%step != 0; step = cmp.Or(step/10, 1) {
+		if down := k.TTL.Truncate(step); !still(down) {
+			still(down + step)
 		}
 	}
 	return k

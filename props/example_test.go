@@ -13,7 +13,7 @@ func ExampleVerify() {
 	}
 	fmt.Println(props.Verify(nearest, props.Contract{}, props.Options{Seed: 1}))
 	// Output:
-	// faulty: 1048 cases
+	// faulty: 1076 cases
 	//
 	// Faults:
 	//   early (rule never-early): f(1.4s) = 1, want 2: expires 400ms early
@@ -30,7 +30,7 @@ func ExampleContract() {
 	fmt.Println(report)
 	fmt.Println(props.Verify(atLeastAMinute, report.Seen, props.Options{}).Verdict)
 	// Output:
-	// faulty: 1048 cases
+	// faulty: 1076 cases
 	//
 	// Differences of policy:
 	//   f(1s) = 60, want 1: expires 59s late

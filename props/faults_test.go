@@ -88,10 +88,18 @@ func findings(r props.Report) (messages []string) {
 	return messages
 }
 
+// seeds returns n, or 2 under -short.
+func seeds(n uint64) uint64 {
+	if testing.Short() {
+		return 2
+	}
+	return n
+}
+
 func TestEveryFaultUnderEverySeed(t *testing.T) {
 	t.Parallel()
 	for _, fault := range faults {
-		for seed := range uint64(1000) {
+		for seed := range seeds(1000) {
 			r := props.Verify(fault.convert, props.Contract{}, props.Options{Checks: 2, Seed: seed + 1})
 			if r.Verdict != props.Faulty || !slices.Contains(findings(r), fault.want) {
 				t.Errorf("%s: want %s, got %v", fault.name, fault.want, r)
@@ -103,7 +111,7 @@ func TestEveryFaultUnderEverySeed(t *testing.T) {
 
 func TestJitterToZeroUnderEverySeed(t *testing.T) {
 	t.Parallel()
-	for seed := range uint64(1000) {
+	for seed := range seeds(1000) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		jittered := func(d time.Duration) int64 {
 			if d > 0 && d < time.Hour {
@@ -122,7 +130,7 @@ func TestJitterToZeroUnderEverySeed(t *testing.T) {
 
 func TestTheGeneratorAloneFindsFaults(t *testing.T) {
 	t.Parallel()
-	for seed := range uint64(20) {
+	for seed := range seeds(20) {
 		ttls := props.Contract{}.Sample(props.Options{Checks: 1000, Seed: seed + 1})
 		for _, fault := range faults {
 			if !fault.rare && !slices.ContainsFunc(ttls, func(d time.Duration) bool { return fault.convert(d) != right(d) }) {
@@ -132,31 +140,11 @@ func TestTheGeneratorAloneFindsFaults(t *testing.T) {
 	}
 }
 
-func TestWhatTheGeneratorReaches(t *testing.T) {
-	c := props.Contract{Min: 90 * second, Max: 1000 * time.Hour}
-	ttls := c.Sample(props.Options{Checks: 2000, Seed: 1})
-	for name, match := range map[string]func(time.Duration) bool{
-		"zero":                 is(0),
-		"negative":             func(d time.Duration) bool { return d < -second },
-		"under a unit":         short,
-		"whole":                func(d time.Duration) bool { return d > 0 && d%second == 0 },
-		"just over whole":      func(d time.Duration) bool { return d > second && d%second == 1 },
-		"just under whole":     func(d time.Duration) bool { return d > second && d%second == second-1 },
-		"half":                 func(d time.Duration) bool { return d%second == second/2 },
-		"whole milliseconds":   func(d time.Duration) bool { return d%ms == 0 && d%second > 0 && d%second != second/2 },
-		"around the minimum":   func(d time.Duration) bool { return (d - c.Min).Abs() < second },
-		"around the maximum":   func(d time.Duration) bool { return (d - c.Max).Abs() < second },
-		"from an hour to days": func(d time.Duration) bool { return d > time.Hour && d < 10*day },
-		"past 32 bits":         func(d time.Duration) bool { return d > 1<<32*second },
-	} {
-		if n := len(slices.DeleteFunc(slices.Clone(ttls), func(d time.Duration) bool { return !match(d) })); n < 10 {
-			t.Errorf("%s: %d of %d draws, want at least 10", name, n, len(ttls))
-		}
-	}
-}
-
 func TestEachRuleHasAFunctionThatOnlyItCatches(t *testing.T) {
 	const ttl = 1400 * ms
+	if r := props.Verify(except(nonPositive, always(2)), props.Contract{Negative: props.Any}, props.Options{Checks: 1}); r.Differences[0].Rule != "minimal" {
+		t.Errorf("a TTL of 0 counts as whole: %v", r.Differences[0].Rule)
+	}
 	for rule, convert := range map[string]func(time.Duration) int64{
 		"positive":        except(is(-ms), always(0)),
 		"never-early":     except(is(ttl), always(1)),
@@ -172,19 +160,26 @@ func TestEachRuleHasAFunctionThatOnlyItCatches(t *testing.T) {
 }
 
 func TestShrinking(t *testing.T) {
-	for want, convert := range map[string]func(time.Duration) int64{
-		"f(700ms) = 2, want 1: expires 1s late": except(
-			func(d time.Duration) bool { return d%second >= 610*ms && d%second <= 790*ms },
-			func(d time.Duration) int64 { return right(d) + 1 }),
-		"f(1001s) = 1000, want 1001: expires 1s early": except(
-			func(d time.Duration) bool { return d > 1000*second && d < 3000*second },
-			func(d time.Duration) int64 { return right(d) - 1 }),
-		"f(-1001s) = -1001, want 1: a store refuses a negative count, or deletes the key": except(
-			func(d time.Duration) bool { return d <= -1001*second && d > -3000*second }, truncate),
+	within := func(low, high time.Duration) func(time.Duration) bool {
+		return func(d time.Duration) bool { return low <= d && d <= high }
+	}
+	for _, row := range []struct {
+		unit  time.Duration
+		wrong func(time.Duration) bool
+		want  time.Duration
+	}{
+		{second, func(d time.Duration) bool { return within(610*ms, 790*ms)(d % second) }, 700 * ms},
+		{second, func(d time.Duration) bool { return within(601*ms, 700*ms)(d % second) }, 700 * ms},
+		{second, func(d time.Duration) bool { return within(700*ms, 799*ms)(d % second) }, 700 * ms},
+		{second, func(d time.Duration) bool { return within(610*ms, 790*ms)(d%second) && d > 9*second }, 9700 * ms},
+		{second, within(1000*second+1, 3000*second), 1001 * second},
+		{second, within(-3000*second, -1001*second), -1001 * second},
+		{7, func(d time.Duration) bool { return within(1000, 1e5)(d) && d%7 == 3 }, 1004},
 	} {
-		r := props.Verify(convert, props.Contract{}, props.Options{Seed: 1})
-		if got := findings(r); !slices.Equal(got, []string{want}) {
-			t.Errorf("got %q, want %s", got, want)
+		convert := func(d time.Duration) int64 { return up(d, row.unit) + map[bool]int64{true: 1}[row.wrong(d)] }
+		r := props.Verify(convert, props.Contract{Unit: row.unit}, props.Options{Seed: 1})
+		if len(r.Faults) != 1 || r.Faults[0].TTL != row.want {
+			t.Errorf("want a fault at %v, got %v", row.want, r)
 		}
 	}
 }

@@ -1,8 +1,8 @@
 package props
 
 import (
+	"cmp"
 	"math"
-	"slices"
 	"time"
 )
 
@@ -45,116 +45,99 @@ func (g guess) covers(k *Case) bool { return g.from <= k.TTL && k.TTL <= g.to }
 func (e *examination) best(current Contract, guesses []guess) (best guess, ok bool) {
 	fewest := math.MaxInt
 	for _, g := range guesses {
-		if g.contract.Validate() != nil {
-			continue
-		}
 		before, after := e.unexplained(current, g), e.unexplained(g.contract, g)
-		if 4*after < before && after < fewest {
+		if 4*after < before && after < fewest && g.contract.Validate() == nil {
 			best, ok, fewest = g, true, after
 		}
 	}
 	return best, ok
 }
 
-// unexplained counts the TTLs within g's range that break c.
+// unexplained counts the TTLs within g's range that break c. A floor too short
+// to be seen does not explain a missing value, though it is not disproved.
 func (e *examination) unexplained(c Contract, g guess) int {
 	ttls := map[time.Duration]bool{}
 	for i := range e.cases {
-		if k := &e.cases[i]; g.covers(k) && c.broken(k) != nil {
+		k := &e.cases[i]
+		unseenFloor := k.TTL <= 0 && k.State == Missing && c.Policy(k.TTL) == Clamp
+		if g.covers(k) && (unseenFloor || c.broken(k) != nil) {
 			ttls[k.TTL] = true
 		}
 	}
 	return len(ttls)
 }
 
+// truncating returns c as a client keeps it that cuts a TTL to milliseconds.
+func truncating(c Contract) Contract {
+	c.Unit, c.Early = time.Millisecond, cmp.Or(c.Early, time.Millisecond)
+	return c
+}
+
 // units guesses milliseconds, which most clients truncate and a deadline may overshoot.
 func (e *examination) units(c Contract) []guess {
-	const ms = time.Millisecond
-	exact, truncated, overshot := c, c, c
-	exact.Unit, truncated.Unit, overshot.Unit = ms, ms, ms
-	truncated.Early, overshot.Late = max(c.Early, ms), max(c.Late, ms)
-	guesses := []guess{{exact, time.Second, day}, {truncated, time.Second, day}}
-	if k, _ := e.at(time.Second); k.State == Stored {
-		guesses = append(guesses, guess{overshot, time.Second, day})
+	c.Unit = time.Millisecond
+	guesses := []guess{{c, time.Second, day}, {truncating(c), time.Second, day}}
+	if k, _ := e.first(at(time.Second)); k.State == Stored {
+		c.Late = time.Millisecond
+		guesses = append(guesses, guess{c, time.Second, day})
 	}
 	return guesses
 }
 
-// jitters guesses only if one TTL, asked again, gets different lifetimes.
-func (e *examination) jitters(c Contract) []guess {
-	first, _ := e.at(5 * time.Minute)
-	varies := func() bool {
-		again, ok := e.ask(first.TTL)
-		a, b := c.try(&first), c.try(&again)
-		return ok && a.State == b.State && (a.longest.plus(Lifetime(time.Millisecond)) < b.shortest ||
-			b.longest.plus(Lifetime(time.Millisecond)) < a.shortest)
-	}
-	for tries := 1; !varies(); tries++ {
-		if tries == 4 {
-			return nil
-		}
+// jitters guesses only if one TTL, asked again, gets lifetimes further apart
+// than a deadline that is cut to whole seconds would give.
+func (e *examination) jitters(c Contract) (guesses []guess) {
+	e.repeat(time.Hour)
+	if shorter, longer := e.extremes(c, at(time.Hour)); longer.minus(shorter) <= Lifetime(time.Second) {
+		return nil
 	}
 	e.repeat(time.Nanosecond)
-	e.repeat(time.Hour)
-	var guesses []guess
-	for _, jitter := range []float64{0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.5} {
-		c.Jitter = jitter
-		guesses = append(guesses, guess{c, time.Hour, day})
+	if _, fraction := e.first(func(k *Case) bool { return k.Shortest.roundUp(time.Second) > k.Longest }); fraction {
+		c = truncating(c)
 	}
-	if _, fraction := e.first(func(k *Case) bool {
-		return k.State == Stored && !k.Watched && k.Shortest.roundUp(time.Second) > k.Longest
-	}); fraction && c.unit() > time.Millisecond {
-		for i := range guesses {
-			guesses[i].contract.Unit, guesses[i].contract.Early = time.Millisecond, max(c.Early, time.Millisecond)
-		}
+	for _, c.Jitter = range []float64{0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.5} {
+		guesses = append(guesses, guess{c, time.Hour, day})
 	}
 	return guesses
 }
 
 func (e *examination) minimums(c Contract) []guess {
-	limit, policy, ok := e.limit(c, time.Nanosecond)
-	if !ok || limit > day {
+	limit, policy := e.limit(c, time.Nanosecond)
+	if limit > day {
 		return nil
 	}
 	c.Min, c.UnderMin = limit, policy
 	if c.Min == c.unit() {
 		c.Min = 0
 	}
-	return []guess{{c, 1, limit - 1}}
+	return []guess{{c, 1, limit}}
 }
 
+// maximums looks well short of the largest Duration, where a limit is an overflow and not a choice.
 func (e *examination) maximums(c Contract) []guess {
-	var guesses []guess
-	for _, far := range []time.Duration{140 * year, year} {
-		// A limit at the very end of the range is an overflow, not a choice.
-		if limit, policy, ok := e.limit(c, far); ok && limit > c.floor() && limit < far {
-			g := guess{c, limit + 1, math.MaxInt64}
-			g.contract.Max, g.contract.OverMax = limit.Truncate(c.unit()), policy
-			guesses = append(guesses, g)
-		}
+	limit, policy := e.limit(c, past32Bits)
+	if limit <= c.floor() {
+		return nil // one lifetime for every TTL is no policy
 	}
-	return guesses
+	c.Max, c.OverMax = limit.Truncate(c.unit()), policy
+	return []guess{{c, limit, math.MaxInt64}}
 }
 
-// limit infers a minimum or maximum from what happened to a TTL beyond it.
-func (e *examination) limit(c Contract, beyond time.Duration) (time.Duration, Policy, bool) {
-	k, ok := e.at(beyond)
-	if !ok || c.broken(&k) == nil || k.ByStore {
-		return 0, 0, false
-	}
-	if k.State == Rejected {
-		inside, ok := e.first(func(k *Case) bool { return k.TTL > 0 && k.State != Rejected })
-		if !ok || e.probe == nil {
-			return 0, 0, false
-		}
-		return bisect(beyond, inside.TTL, func(ttl time.Duration) bool {
-			k, ok := e.ask(ttl)
-			return ok && k.State != Rejected
-		}), Reject, true
-	}
+// limit infers a minimum or maximum from what happened to a TTL beyond it, or returns 0.
+func (e *examination) limit(c Contract, beyond time.Duration) (time.Duration, Policy) {
+	k, _ := e.first(at(beyond))
 	t := c.try(&k)
-	lifetime := time.Duration(roundest(t.shortest, t.longest))
-	return lifetime, Clamp, lifetime > 0 && t.longest != Forever
+	switch {
+	case k.ByStore || t.longest == Forever:
+		return 0, Clamp
+	case k.State != Rejected:
+		return time.Duration(roundest(t.shortest, t.longest)), Clamp
+	}
+	inside, _ := e.first(func(k *Case) bool { return k.TTL > 0 && k.State != Rejected })
+	return bisect(beyond, inside.TTL, func(ttl time.Duration) bool {
+		k, ok := e.ask(ttl)
+		return ok && k.State != Rejected
+	}), Reject
 }
 
 func (e *examination) zeros(c Contract) []guess {
@@ -168,15 +151,9 @@ func (e *examination) negatives(c Contract) []guess {
 // policies guesses each policy for g's range, and Any if one default lifetime serves all of it.
 func (e *examination) policies(g guess, field func(*Contract) *Policy) []guess {
 	candidates := []Policy{Clamp, Reject, Expire, Persist}
-	if sample, ok := e.first(g.covers); ok {
-		usual := g.contract.try(&sample)
-		_, differs := e.first(func(k *Case) bool {
-			t := g.contract.try(k)
-			return g.covers(k) && (t.shortest/2 > usual.longest || usual.shortest/2 > t.longest)
-		})
-		if !differs && usual.shortest > Lifetime(g.contract.floor()) && usual.longest < Lifetime(10*year) {
-			candidates = append(candidates, Any)
-		}
+	shorter, longer := e.extremes(g.contract, g.covers)
+	if Lifetime(g.contract.floor()) < shorter && longer/2 < shorter && longer < Lifetime(10*year) {
+		candidates = append(candidates, Any)
 	}
 	var guesses []guess
 	for _, policy := range candidates {
@@ -186,9 +163,16 @@ func (e *examination) policies(g guess, field func(*Contract) *Policy) []guess {
 	return guesses
 }
 
-func (e *examination) at(ttl time.Duration) (Case, bool) {
-	if i := slices.IndexFunc(e.cases, func(k Case) bool { return k.TTL == ttl }); i >= 0 {
-		return e.cases[i], true
+// extremes returns what one matching case lived at most, and another at least.
+func (e *examination) extremes(c Contract, match func(*Case) bool) (shorter, longer Lifetime) {
+	shorter = Forever
+	for i := range e.cases {
+		if k := &e.cases[i]; match(k) {
+			t := c.try(k)
+			shorter, longer = min(shorter, t.longest), max(longer, t.shortest)
+		}
 	}
-	return Case{}, false
+	return shorter, longer
 }
+
+func at(ttl time.Duration) func(*Case) bool { return func(k *Case) bool { return k.TTL == ttl } }

@@ -14,6 +14,8 @@ import (
 const (
 	day  = 24 * time.Hour
 	year = 365 * day
+
+	past32Bits = 140 * year // of seconds, signed or not
 )
 
 // Edges returns the fixed TTLs that every check under c starts with, the
@@ -26,7 +28,7 @@ func (c Contract) Edges() []time.Duration {
 		2 * s, 2500 * ms, 1999 * ms, 59 * s, 60 * s, 61 * s, 60500 * ms, time.Hour, day, -s, -1500 * ms,
 		unit, unit + unit/2, unit + unit/5*2, unit / 2, floor, floor / 2, c.Max, 2 * c.Max,
 		30 * day, 31 * day, // memcached reads more than 30 days as a date
-		50 * day, year, 70 * year, 140 * year, // past 32 bits of milliseconds, and of seconds
+		50 * day, year, 70 * year, past32Bits, // past 32 bits of milliseconds, and of seconds
 		s + ms, s + time.Microsecond, s + 1, s - 1, time.Microsecond, 1,
 		-1, -2, // the sentinels of go-redis
 		unit + 1, unit - 1, floor + 1, floor - 1, c.Max + 1, c.Max - 1,
@@ -84,7 +86,7 @@ type Options struct {
 // OrDefault fills in what o leaves open, with at least the given number of checks.
 func (o Options) OrDefault(checks int) Options {
 	o.Checks = cmp.Or(o.Checks, max(checks, rapidSetting[int]("rapid.checks")))
-	o.Seed = cmp.Or(o.Seed, rapidSetting[uint64]("rapid.seed"), uint64(rand.Uint32())+1)
+	o.Seed = cmp.Or(o.Seed, rapidSetting[uint64]("rapid.seed"), uint64(rand.Uint32()), 1)
 	return o
 }
 

@@ -47,12 +47,11 @@ func (l Lifetime) fraction(f float64) Lifetime {
 
 // roundest returns the lifetime from low to high that ends in the most zeros.
 func roundest(low, high Lifetime) Lifetime {
-	for step := time.Second; step > 1; step /= 10 {
-		if l := low.roundUp(step); l <= high {
+	for step := time.Second; ; step /= 10 {
+		if l := low.roundUp(step); l <= high || l == low {
 			return l
 		}
 	}
-	return low
 }
 
 // String returns l as [time.ParseDuration] reads it, where a Duration can hold it.

@@ -41,12 +41,12 @@ var rules = []rule{
 		func(t trial) bool { return t.State == Rejected && t.policy != Reject && t.policy != Any },
 		says("the write is lost")},
 
-	{"positive", NeverExpires,
-		func(t trial) bool { return t.needsCount() && t.Count == 0 },
-		says("a store reads 0 as for ever, or refuses it, or deletes the key")},
 	{"positive", Gone,
 		func(t trial) bool { return t.needsCount() && t.Count < 0 },
 		says("a store refuses a negative count, or deletes the key")},
+	{"positive", NeverExpires,
+		func(t trial) bool { return t.needsCount() && t.Count == 0 },
+		says("a store reads 0 as for ever, or refuses it, or deletes the key")},
 
 	{"expires", NeverExpires,
 		func(t trial) bool { return t.State == Permanent && t.policy != Persist },

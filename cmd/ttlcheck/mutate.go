@@ -6,6 +6,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"regexp"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -32,7 +33,13 @@ func mutate(ctx context.Context, args []string) (int, error) {
 	flags := flag.NewFlagSet("mutate", flag.ContinueOnError)
 	files.flags(flags)
 	flags.BoolVar(&o.All, "all", false, "give every function gremlins' operators, not only the conversions")
+	flags.Func("files", "mutate only the files whose path matches `regexp`", func(s string) (err error) {
+		o.Files, err = regexp.Compile(s)
+		return err
+	})
 	flags.StringVar(&o.Run, "run", "", "run only the tests that match `regexp`, as go test does")
+	flags.StringVar(&o.Skip, "skip", "", "skip the tests that match `regexp`, as go test does")
+	flags.BoolVar(&o.Short, "short", false, "tell long tests to skip themselves, as go test does")
 	flags.StringVar(&o.Tags, "tags", "", "build `tags`, as go test takes them")
 	listFlag(flags, &o.Tests, "tests", "the `packages` whose tests judge, separated by commas (default all that depend on the mutant)")
 	listFlag(flags, &o.Require, "require", "`functions` that must yield the four core TTL mutants, separated by commas")
