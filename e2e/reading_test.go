@@ -32,6 +32,14 @@ func TestBounds(t *testing.T) {
 	}
 }
 
+func TestBoundsAreOnlyForAKeyThatExpires(t *testing.T) {
+	for pttl, want := range map[int64]props.State{-2: props.Missing, -1: props.Permanent, 0: props.Stored} {
+		if got := (reading{pttl: pttl}).outcome(); got.State != want {
+			t.Errorf("PTTL %d is read as: %v", pttl, got)
+		}
+	}
+}
+
 func TestAClockThatJumpsProvesNothing(t *testing.T) {
 	for _, after := range []int64{504, 511} {
 		o := reading{pttl: 5, least: 5 * ms, most: 10 * ms, before: 500, after: after, deadline: 510}.outcome()
