@@ -156,8 +156,10 @@ func (fn *function) guard(n ast.Node) (limit, bool) {
 		}
 		below := c.op == token.LSS || c.op == token.LEQ || c.op == token.EQL && fn.isNumber(c.y, 0)
 		above := c.op == token.GTR || c.op == token.GEQ || c.op == token.NEQ && fn.isNumber(c.y, 0)
+		bound, constant := fn.number(c.y)
+		caps := above && c.op != token.NEQ && (!constant || bound > 0) // not the d > 0 in d > 0 && d < unit
 		switch {
-		case fn.settles(taken, c) && (below || above && c.op != token.NEQ):
+		case fn.settles(taken, c) && (below || caps):
 			return fn.guardLimit(n, c, below, true), true
 		case (fn.settles(otherwise, c) || fn.overridesDefault(taken)) && (above || below && c.op != token.EQL):
 			return fn.guardLimit(n, c, above, false), true

@@ -104,7 +104,7 @@ func TestWhatIsDerived(t *testing.T) {
 		{signature + "{ return int64(math.Floor(d.Seconds())) }", "trunc-to-ceil wrong-unit"},
 		{signature + "{ return int64(math.Round(d.Seconds())) }", "round-to-trunc wrong-unit"},
 		{signature + "{ if d > time.Hour { d = time.Hour }; return int64(d.Seconds()) }", "drop-cap wrong-unit trunc-to-ceil"},
-		{signature + "{ if d > 0 && d < time.Second { return 1 }; return int64(d / time.Second) }", "drop-cap drop-floor wrong-unit trunc-to-ceil"},
+		{signature + "{ if d > 0 && d < time.Second { return 1 }; return int64(d / time.Second) }", "drop-floor wrong-unit trunc-to-ceil"},
 		{signature + "{ if d < 0 { return 0 }; return int64(d / time.Second) }", "drop-floor wrong-unit trunc-to-ceil"},
 		{"(now time.Time, d time.Duration) int64 { return now.Add(d).Unix() }", "wrong-unit trunc-to-ceil"},
 		{"(now time.Time, d time.Duration) int64 { return now.Add(d).Add(time.Second - 1).Unix() }",
