@@ -16,7 +16,7 @@ import (
 type GetFunc func(ctx context.Context, key string) (found bool, err error)
 
 const (
-	defaultWatches = 10
+	defaultWatches = 100
 	mostWatches    = 1000
 
 	// A watch lasts longer than usual only if the contract lets no value end sooner.

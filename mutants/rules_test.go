@@ -2,6 +2,7 @@ package mutants
 
 import (
 	"fmt"
+	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -27,7 +28,14 @@ func examples() string {
 func TestEachRuleTurnsItsBeforeIntoItsAfter(t *testing.T) {
 	t.Parallel()
 	p := planFor(t, Options{Dir: module(t, examples())})
+	manual, err := os.ReadFile("../docs/mutation.md")
+	if err != nil {
+		t.Fatal(err)
+	}
 	for i, r := range rules {
+		if row := fmt.Sprintf("| `%s` | `%s` | `%s` |", r.name, r.before, r.after); !strings.Contains(string(manual), row) {
+			t.Errorf("the manual lacks the row %s", row)
+		}
 		var got []string
 		for _, m := range p.mutants {
 			if m.rule == r.name && m.fn.name == fmt.Sprint("F", i) {
