@@ -23,7 +23,7 @@ func (s *session) calibrate(ctx context.Context) error {
 			s.ordinary = ttl
 			return s.locate(ctx, key)
 		}
-		if unavailable(err) {
+		if unavailable(err, ttl) {
 			return err
 		}
 		failure = err
@@ -67,7 +67,7 @@ func (s *session) locate(ctx context.Context, key string) error {
 	if !s.overwrites && s.dropsOrKeeps() {
 		s.unchecked = append(s.unchecked, "what happens to an existing key, since the adapter does not replace one")
 	}
-	if err != nil && unavailable(err) {
+	if err != nil && unavailable(err, s.ordinary) {
 		return err
 	}
 	return nil // a lock refuses a key that exists

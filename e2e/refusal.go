@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -19,16 +20,26 @@ var ErrUnavailable = errors.New("the store is unavailable")
 // Clients in other languages, and many in Go, give only the text of an error.
 var (
 	badExpiry = regexp.MustCompile(`invalid expire time|not an integer or out of range`)
+	timeout   = regexp.MustCompile(`(?i)i/o timeout|timed out|deadline exceeded`)
 	outage    = regexp.MustCompile(`(?i:connection (was |is )?(refused|reset|closed|lost|aborted)|lost connection|` +
-		`broken pipe|i/o timeout|timed out|pool timeout|deadline exceeded|(client|socket) (is )?closed|closed network connection)|` +
+		`broken pipe|pool timeout|(client|socket) (is )?closed|closed network connection)|` +
 		`\b(EOF|ECONN[A-Z]+|EPIPE|ETIMEDOUT|NOAUTH|WRONGPASS|NOPERM|OOM|READONLY|LOADING|MISCONF|MOVED|CROSSSLOT|CLUSTERDOWN)\b`)
 )
 
-func unavailable(err error) bool {
+// unavailable reports whether err, from a write for ttl, is not that TTL's doing.
+func unavailable(err error, ttl time.Duration) bool {
+	if errors.Is(err, ErrUnavailable) || errors.Is(err, context.Canceled) || outage.MatchString(err.Error()) {
+		return true
+	}
+	if timeout.MatchString(err.Error()) {
+		return ttl >= time.Second // locks take their deadline from the TTL, so a short one can cause it
+	}
 	_, network := errors.AsType[net.Error](err)
-	return network || errors.Is(err, ErrUnavailable) || errors.Is(err, io.EOF) ||
-		errors.Is(err, context.Canceled) || outage.MatchString(err.Error())
+	return network || errors.Is(err, io.EOF)
 }
+
+// errErratic is a failure that did not come again.
+var errErratic = errors.New("the adapter failed once and then did not")
 
 // A panicked is a panic in the adapter, on its way to a verdict.
 type panicked struct{ value any }
@@ -51,27 +62,26 @@ func (set SetFunc) call(ctx context.Context, key string, ttl time.Duration) (err
 // the TTL was not the cause. write tries another TTL on a fresh key.
 //
 // An error is a refusal if the store names the expiry, or else if it comes
-// again while an ordinary TTL goes through.
+// again between two writes of an ordinary TTL that go through.
 func refusal(err error, ttl, ordinary time.Duration, write func(time.Duration) error) (props.Outcome, error) {
 	if _, ok := errors.AsType[panicked](err); ok {
 		return props.Outcome{State: props.Panicked, Text: err.Error()}, nil
 	}
-	if unavailable(err) {
+	if unavailable(err, ttl) {
 		return props.Outcome{}, err
 	}
 	o := props.Outcome{State: props.Rejected, Text: err.Error(), ByStore: badExpiry.MatchString(err.Error())}
 	if o.ByStore {
 		return o, nil
 	}
-	again := write(ttl)
-	if again == nil {
-		return props.Outcome{}, fmt.Errorf("the adapter failed once and then did not: %w", err)
-	}
-	if unavailable(again) {
-		return props.Outcome{}, again
-	}
-	if control := write(ordinary); control != nil && !badExpiry.MatchString(control.Error()) {
-		return props.Outcome{}, fmt.Errorf("the adapter fails for an ordinary TTL of %v too: %w", ordinary, control)
+	before, again, after := write(ordinary), write(ttl), write(ordinary)
+	switch control := cmp.Or(before, after); {
+	case control != nil && !badExpiry.MatchString(control.Error()):
+		return o, fmt.Errorf("the adapter fails for an ordinary TTL of %v too: %w", ordinary, control)
+	case again == nil:
+		return o, errErratic
+	case unavailable(again, ttl):
+		return o, again
 	}
 	return o, nil
 }

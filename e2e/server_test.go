@@ -121,7 +121,8 @@ func TestALostConnectionIsNotARefusal(t *testing.T) {
 		wantDoubt(t, r.verify(t, failAtZero(err, err), c), "at TTL 0s: "+err.Error())
 		wantDoubt(t, r.verify(t, failAtZero(odd, err), c), "at TTL 0s: "+err.Error())
 	}
-	wantDoubt(t, r.verify(t, failAtZero(odd), c), "failed once and then did not")
+	wantDoubt(t, r.verify(t, failAtZero(odd), c), `at TTL 0s: the adapter failed once and then did not: "odd"`)
+	wantDoubt(t, r.verify(t, failAtZero(odd), props.Contract{}), "failed once and then did not")
 
 	broken := false
 	wantDoubt(t, r.verify(t, func(ctx context.Context, key string, d time.Duration) error {
@@ -131,6 +132,25 @@ func TestALostConnectionIsNotARefusal(t *testing.T) {
 		return r.reference(rediskv.Store{})(ctx, key, d)
 	}, c), "fails for an ordinary TTL of 1h0m0s too: odd")
 	wantDoubt(t, r.verify(t, func(context.Context, string, time.Duration) error { return odd }, c), "fails for every ordinary TTL: odd")
+}
+
+func TestATimeOutIsARefusalOnlyOfAShortTTL(t *testing.T) {
+	r := newRig(t)
+	timingOut := func(match func(time.Duration) bool) e2e.SetFunc {
+		return func(ctx context.Context, key string, d time.Duration) error {
+			if match(d) {
+				return &net.OpError{Op: "read", Err: context.DeadlineExceeded}
+			}
+			return r.reference(rediskv.Store{})(ctx, key, d)
+		}
+	}
+	c := props.Contract{Zero: props.Reject, Negative: props.Reject, UnderMin: props.Reject}
+	r.verify(t, timingOut(func(d time.Duration) bool { return d < second }), c).Assert(t)
+	wantDoubt(t, r.verify(t, timingOut(is(second)), c), "at TTL 1s: read: context deadline exceeded")
+
+	calls := 0
+	sometimes := timingOut(func(d time.Duration) bool { calls++; return short(d) && calls%5 == 0 })
+	r.verify(t, sometimes, props.Contract{UnderMin: props.Any}).Assert(t)
 }
 
 func TestTheVerdictNamesItsServer(t *testing.T) {

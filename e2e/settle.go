@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"errors"
 	"fmt"
 	"time"
 
@@ -31,6 +32,9 @@ func settle(c props.Contract, ttl time.Duration, try func() (props.Outcome, erro
 	least, start := props.Forever, time.Now()
 	for tries := 1; ; tries++ {
 		o, err := try()
+		if errors.Is(err, errErratic) {
+			return erratic(c, ttl, o), nil
+		}
 		if err != nil {
 			return o, err
 		}
@@ -54,4 +58,17 @@ func settle(c props.Contract, ttl time.Duration, try func() (props.Outcome, erro
 			return best, nil
 		}
 	}
+}
+
+// erratic returns the outcome of a refusal that did not come again. It is not
+// retried, since that would pass an adapter which fails half of the time.
+func erratic(c props.Contract, ttl time.Duration, o props.Outcome) props.Outcome {
+	if c.Policy(ttl) == props.Any {
+		return o
+	}
+	o.Doubt = fmt.Sprintf("%v: %.200q", errErratic, o.Text)
+	if c.Policy(ttl) != props.Reject {
+		o.State, o.Longest = props.Stored, props.Forever // which breaks no rule
+	}
+	return o
 }

@@ -27,7 +27,7 @@ type watcher struct {
 
 func (w *watcher) write(ctx context.Context, key string, ttl time.Duration) error {
 	err := w.set.call(ctx, key, ttl)
-	if err == nil || unavailable(err) {
+	if err == nil || unavailable(err, ttl) {
 		w.written.Store(key, true)
 	}
 	return err
@@ -53,7 +53,7 @@ func (w *watcher) calibrate(ctx context.Context) error {
 		return errors.New("get finds a key that was never set")
 	}
 	for _, w.ordinary = range ordinaryTTLs(w.contract) {
-		if err = w.write(ctx, w.keys.fresh(), w.ordinary); err == nil || unavailable(err) {
+		if err = w.write(ctx, w.keys.fresh(), w.ordinary); err == nil || unavailable(err, w.ordinary) {
 			break
 		}
 	}

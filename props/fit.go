@@ -106,6 +106,9 @@ func (e *examination) minimums(c Contract) []guess {
 	if limit > day {
 		return nil
 	}
+	if policy == Reject && limit < time.Millisecond {
+		limit, policy = time.Millisecond, Any // a time-out that follows the TTL, with no sharp edge
+	}
 	c.Min, c.UnderMin = limit, policy
 	if c.Min == c.unit() {
 		c.Min = 0

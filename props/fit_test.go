@@ -63,6 +63,8 @@ func TestWhatIsTakenForAPolicy(t *testing.T) {
 		"a minimum of a day":       {atLeast(86400), "-min 24h"},
 		"a minimum beyond reason":  {atLeast(86401), "-zero any -negative any"},
 		"a minimum that 0 escapes": {counting(refusing(func(d time.Duration) bool { return d > 0 && d < 10*time.Minute })), "-min 10m -under-min reject"},
+		"a minimum of 1ms":         {counting(refusing(func(d time.Duration) bool { return d > 0 && d < ms })), "-min 1ms -under-min reject"},
+		"no time to write":         {counting(refusing(func(d time.Duration) bool { return d > 0 && d < 82 })), "-min 1ms -under-min any"},
 		"a cap at 32 bits":         {counts(func(d time.Duration) int64 { return min(1<<31-1, right(d)) }), "-max 2147483647s"},
 		"refused by the adapter":   {shortOnes(props.Outcome{State: props.Rejected}), "-under-min reject"},
 		"refused by the store":     {shortOnes(props.Outcome{State: props.Rejected, ByStore: true}), ""},
