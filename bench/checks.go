@@ -77,7 +77,9 @@ func stores() {
 		set := func(ctx context.Context, key string, ttl time.Duration) error { return store.Set(ctx, key, "v", ttl) }
 		for _, checks := range []int{0, 20_000} {
 			var report props.Report
-			took := median(3, timed(func() { report = e2e.Verify(ctx, server, set, props.Contract{Unit: unit}, props.Options{Checks: checks}) }))
+			took := median(3, timed(func() {
+				report = e2e.Verify(ctx, server, set, props.Contract{Unit: unit}, props.Options{Checks: checks})
+			}))
 			check(report.Err())
 			row(fmt.Sprintf("`e2e.Verify`, unit %v, %d cases", unit, len(report.Cases)), took,
 				fmt.Sprintf(", %.0f cases a second", float64(len(report.Cases))/took.Seconds()))

@@ -63,7 +63,7 @@ func timed(f func()) func() time.Duration {
 type process struct {
 	output string
 	took   time.Duration
-	memory int64 // the most MiB held by it or by any one of its children
+	memory int // the most MiB held by it or by any one of its children
 }
 
 // run accepts a verdict, which is exit code 0 or 1, and nothing else.
@@ -75,7 +75,7 @@ func run(dir string, env []string, argv ...string) process {
 	if err != nil && cmd.ProcessState.ExitCode() != 1 {
 		log.Fatalf("%v: %v\n%s", argv, err, output)
 	}
-	return process{string(output), time.Since(start), cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss >> 10}
+	return process{string(output), time.Since(start), int(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss >> 10)}
 }
 
 func check(err error) {

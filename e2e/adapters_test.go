@@ -145,7 +145,9 @@ func TestEveryKindOfFault(t *testing.T) {
 			return r.client.Set(ctx, key, "v", time.Duration(normalize.Seconds(d))*second).Err()
 		},
 		"set(1s) lives ": r.sending(func(key string, d time.Duration) []any {
-			time.Sleep(max(0, 20*ms-time.Duration(time.Now().Nanosecond()))) // on the second, a cut deadline is right
+			for phase := time.Now().Nanosecond(); phase < 1e8 || phase > 7e8; phase = time.Now().Nanosecond() {
+				time.Sleep(10 * ms) // near the second, a cut deadline is right, or gone at once
+			}
 			return []any{"set", key, "v", "exat", time.Now().Add(max(d, second)).Unix()}
 		}),
 		`set(30s) panics with "boom"`: func(ctx context.Context, key string, d time.Duration) error {

@@ -98,7 +98,11 @@ func (r *Result) Summary() string {
 	if len(r.stale) > 0 {
 		counts = append(counts, fmt.Sprintf("%d stale excuses", len(r.stale)))
 	}
-	return fmt.Sprintf("%v: %d mutants: %s; the control lived", r.Verdict(), len(r.mutants), strings.Join(counts, ", "))
+	summary := fmt.Sprintf("%v: %d mutants: %s; the control lived", r.Verdict(), len(r.mutants), strings.Join(counts, ", "))
+	if len(r.unknown) > 0 {
+		summary += fmt.Sprintf("; conversions not understood: %d", len(r.unknown))
+	}
+	return summary
 }
 
 // Text returns the report for a terminal. Unless verbose, it only counts the

@@ -29,7 +29,7 @@ func TestEdges(t *testing.T) {
 
 // A seed in somebody's bug report must go on replaying, so a change to the draws has to be meant.
 func TestTheDrawsOfASeedAreStable(t *testing.T) {
-	const want = 3963987852
+	const want uint32 = 3963987852
 	if got := crc32.ChecksumIEEE(fmt.Append(nil, props.Contract{}.Sample(props.Options{Checks: 1000, Seed: 1}))); got != want {
 		t.Errorf("the draws sum to %d, want %d", got, want)
 	}

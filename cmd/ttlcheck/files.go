@@ -7,14 +7,25 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 )
 
 // reportFiles are the files that a command was asked to write.
 type reportFiles struct{ json, markdown string }
 
 func (f *reportFiles) flags(flags *flag.FlagSet) {
-	flags.StringVar(&f.json, "json", "", "write the report as JSON to `file`")
-	flags.StringVar(&f.markdown, "markdown", "", "write a table for a pull request to `file`")
+	fileFlag(flags, &f.json, "json", "write the report as JSON to `file`")
+	fileFlag(flags, &f.markdown, "markdown", "write a table for a pull request to `file`")
+}
+
+// fileFlag refuses what was meant as the next argument, since go test's own -json takes no file.
+func fileFlag(flags *flag.FlagSet, file *string, name, usage string) {
+	flags.Func(name, usage, func(s string) error {
+		if *file = s; strings.HasPrefix(s, "-") || strings.HasSuffix(s, "...") || strings.HasSuffix(s, ".go") {
+			return errors.New("want the name of a file to write the report to")
+		}
+		return nil
+	})
 }
 
 // clear empties the files before the check, so that a bad path is known at
