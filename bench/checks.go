@@ -7,6 +7,7 @@ import (
 	"flag"
 	"fmt"
 	"math"
+	"runtime"
 	"strconv"
 	"strings"
 	"testing"
@@ -21,13 +22,13 @@ import (
 	"github.com/ttlcheck/ttlcheck/props"
 )
 
-var sink int64
-
 func conversions() {
 	testing.Init() // rapid.Check needs both of these
 	flag.Parse()
 
 	ttls := props.Contract{}.Sample(props.Options{Checks: 1000})
+	var sink int64
+	defer runtime.KeepAlive(&sink)
 	integer := func() {
 		for _, ttl := range ttls {
 			sink += normalize.Seconds(ttl)
