@@ -80,7 +80,10 @@ func (g *gremlins) unleash(ctx context.Context, staged map[string]string, enable
 	cmd := proc.Command(ctx, g.self, "unleash", "--config", "settings.yaml", "--output", report)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, &output, &output
 	// It sees none of the user's environment, so no GREMLINS_ variable or user-level file can steer it.
-	cmd.Env = []string{standin.Variable + "=" + d.address(), "PATH=" + g.work, "TMPDIR=" + g.work, "TMP=" + g.work, "GOMAXPROCS=2"}
+	cmd.Env = []string{
+		standin.Variable + "=" + d.address(), "PATH=" + g.work, "TMPDIR=" + g.work, "TMP=" + g.work, "GOMAXPROCS=2",
+		"GORACE=atexit_sleep_ms=0", // built with -race, each stand-in would linger for a second
+	}
 	if err := proc.Run(cmd); err != nil {
 		return nil, fmt.Errorf("gremlins failed: %w%s", err, text.Quote(output.String()))
 	}
