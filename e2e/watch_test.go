@@ -3,7 +3,6 @@ package e2e_test
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -228,19 +227,4 @@ func TestSoakWatch(t *testing.T) {
 	if slices.Contains(verdicts["right"], props.Faulty) || !slices.Equal(verdicts["cut"], slices.Repeat([]props.Verdict{props.Faulty}, 20)) {
 		t.Error("want no right store accused, and every cut deadline caught")
 	}
-}
-
-func ExampleObserve() {
-	var deadlines sync.Map
-	set := func(_ context.Context, key string, ttl time.Duration) error {
-		deadlines.Store(key, time.Now().Add(ttl).Unix()) // cuts the deadline to whole seconds
-		return nil
-	}
-	get := func(_ context.Context, key string) (bool, error) {
-		deadline, ok := deadlines.Load(key)
-		return ok && time.Now().Unix() < deadline.(int64), nil
-	}
-	contract := props.Contract{Zero: props.Expire, Negative: props.Expire}
-	fmt.Println(e2e.Observe(context.Background(), set, get, contract, props.Options{}).Verdict)
-	// Output: faulty
 }

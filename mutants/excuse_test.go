@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"pgregory.net/rapid"
 )
 
 var excuses = map[string]string{
@@ -30,6 +32,10 @@ func TestParseExcuse(t *testing.T) {
 func FuzzParseExcuse(f *testing.F) {
 	for comment := range excuses {
 		f.Add(comment)
+	}
+	near := rapid.StringMatching(`/[/*] ?ttlcheck: ?(excuse|\w*)\s*(drop-floor|INVERT_LOGICAL|\S*)[:\s-]*.{0,5}(\*/)?`)
+	for seed := range 500 {
+		f.Add(near.Example(seed))
 	}
 	f.Fuzz(func(t *testing.T, comment string) {
 		rule, reason, err := parseExcuse(comment)

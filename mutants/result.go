@@ -87,8 +87,8 @@ func (r *Result) testName(s *suite, name string) string {
 	return name
 }
 
-// Summary returns the last line of the report.
-func (r *Result) Summary() string {
+// summary returns the last line of the report.
+func (r *Result) summary() string {
 	var counts []string
 	for _, s := range []status{killed, timedOut, survived, untested, flaky, excused, notViable} {
 		if n := r.count(s); n > 0 || s == survived {
@@ -132,14 +132,14 @@ func (r *Result) Text(verbose bool) string {
 	if len(r.unknown) > 0 {
 		sections = append(sections, "Not understood:"+r.remarks(r.unknown))
 	}
-	sections = slices.DeleteFunc(mapped(append(sections, r.Summary()), strings.TrimSpace), func(s string) bool { return s == "" })
+	sections = slices.DeleteFunc(mapped(append(sections, r.summary()), strings.TrimSpace), func(s string) bool { return s == "" })
 	return text.Plain(strings.Join(sections, "\n\n") + "\n")
 }
 
 // Markdown returns the table "mutation | tests that fail" for a pull request.
 func (r *Result) Markdown() string {
 	var b strings.Builder
-	fmt.Fprintf(&b, "### ttlcheck mutate\n\n%s\n\n%s%s", r.Summary(), text.Row("mutation", "tests that fail"), text.Row("---", "---"))
+	fmt.Fprintf(&b, "### ttlcheck mutate\n\n%s\n\n%s%s", r.summary(), text.Row("mutation", "tests that fail"), text.Row("---", "---"))
 	for _, m := range r.ranked() {
 		var tests string
 		switch m.status {

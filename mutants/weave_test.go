@@ -24,7 +24,7 @@ func TestWeavingChangesNoVerdict(t *testing.T) {
 		}
 	}
 	if fast.count(killed) < 10 || fast.count(survived) < 2 || fast.count(notViable) != 1 {
-		t.Errorf("the fixture should show each verdict: %s", fast.Summary())
+		t.Errorf("the fixture should show each verdict: %s", fast.summary())
 	}
 
 	stock := stockGremlins(t, o.Dir)

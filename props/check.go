@@ -10,7 +10,9 @@
 //	f(1.4s) = 1, want 2: expires 400ms early
 //
 // [Verify] gives the same verdict as a value, and [Fuzz] serves go test -fuzz.
-// Package e2e holds a running store to the same contract.
+//
+// Package e2e holds a running store to the same contract. It is built on
+// [Examine], [Review] and [Outcome], which a check of a conversion does not need.
 package props
 
 import (

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
+	"pgregory.net/rapid"
 
 	"github.com/ttlcheck/ttlcheck/props"
 )
@@ -131,6 +132,10 @@ func TestParseDuration(t *testing.T) {
 func FuzzParseCount(f *testing.F) {
 	for _, seed := range []string{"2", "-0", "+7", "2.0", "1e-9", "NaN", "1,5", "error", "error: no", "errors", "", "2 s", "0x2", "٢", "99999999999999999999"} {
 		f.Add(seed)
+	}
+	near := rapid.StringMatching(`(error)?[+-]?\d{0,21}[.,e: ]?.{0,2}`)
+	for seed := range 500 {
+		f.Add(near.Example(seed))
 	}
 	digits := regexp.MustCompile(`\A[+-]?[0-9]+\z`)
 	f.Fuzz(func(t *testing.T, answer string) {
