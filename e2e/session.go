@@ -153,14 +153,14 @@ type tick struct {
 	milliseconds int64
 }
 
-// tickBefore returns the time before a write. Whole seconds are resolved as
-// well from the last case's reading, which saves a round trip.
+// tickBefore returns the time before a write. The last case's reading serves
+// if it is fresh, which saves a round trip.
 func (s *session) tickBefore(ctx context.Context, node redis.UniversalClient) (tick, error) {
 	now := time.Now()
 	switch {
 	case !s.serverClock:
 		return tick{asked: now}, nil
-	case wholeSeconds(s.contract) && s.lastTick.node == node && now.Sub(s.lastTick.asked) < time.Millisecond:
+	case s.lastTick.node == node && now.Sub(s.lastTick.asked) < time.Millisecond:
 		return s.lastTick, nil
 	}
 	server, err := node.Time(ctx).Result()
