@@ -27,7 +27,8 @@ bench: bin/ttlcheck bin/gremlins ## Time every interface, beside stock gremlins
 
 self-mutate: bin/ttlcheck ## Put the judging code under its own gate
 	bin/ttlcheck mutate -all -short -tests ./props ./props
-	bin/ttlcheck mutate -all -short -tests ./e2e -run 'Bounds|Jumps|Settle|Watch|Refusal' -files '/(reading|settle|refusal|watcher)\.go' ./e2e
+	bin/ttlcheck mutate -all -short -tests ./e2e -run 'Bounds|Jumps|Settle|Watch|Refusal' -files '/(reading|settle|refusal|watch|watcher)\.go' ./e2e
+	bin/ttlcheck mutate -all -short -tests ./e2e -skip 'Example|Watch|Every' -files '/(session|calibrate)\.go' ./e2e
 	bin/ttlcheck mutate -all -tests ./mutants -run 'Verdict|Excuse' -skip Weaving -files '/(verdict|agree|excuse)\.go' ./mutants
 
 servers: ## Rerun the tests on Redis 7.0, 7.4 and 8, Valkey, a password and a cluster

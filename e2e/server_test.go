@@ -53,10 +53,7 @@ func TestAKeyThatCannotBeFoundIsNotAccused(t *testing.T) {
 }
 
 func TestAPrivateServerShowsWhatWasSent(t *testing.T) {
-	r := realRig(t)
-	if !r.Private {
-		t.Skip("a shared server is not watched")
-	}
+	r := privateRig(t)
 	for want, set := range map[string]e2e.SetFunc{
 		"sent: SETEX key 1.5 v": r.setex(func(d time.Duration) any { return max(1, d.Seconds()) }),
 		`sent: SET app:key "" exat 1`: r.sending(func(key string, _ time.Duration) []any { // lost at once, and still found

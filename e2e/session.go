@@ -23,6 +23,7 @@ type session struct {
 	// Learnt before the first case.
 	monitor        *monitor
 	serverClock    bool          // TIME and PEXPIRETIME work
+	drift          int64         // see reading
 	ordinary       time.Duration // a TTL that the adapter takes
 	prefix, suffix string        // what the adapter adds to a key
 	overwrites     bool          // it replaces an existing key, as a lock would not
@@ -33,15 +34,16 @@ type session struct {
 }
 
 func (s *session) check(ctx context.Context, o props.Options) (report props.Report) {
-	if s.server.Simulated {
-		o.Longest = 200 * 365 * 24 * time.Hour // miniredis keeps a lifetime in a Duration
+	switch {
+	case s.server.Simulated:
+		s.drift, o.Longest = 1, 200*365*24*time.Hour // miniredis keeps a lifetime in a Duration
 		s.unchecked = append(s.unchecked, "real Redis: its clock, its error texts and the commands that it received")
-	} else {
-		s.serverClock = s.client.Time(ctx).Err() == nil && s.client.PExpireTime(ctx, s.keys.fresh()).Err() == nil
-		if s.server.Private {
-			s.monitor = startMonitor(ctx, s.client)
-		}
+	case s.server.Private:
+		s.monitor = startMonitor(ctx, s.client)
+	default:
+		s.drift = 1
 	}
+	s.serverClock = !s.server.Simulated && s.client.Time(ctx).Err() == nil && s.client.PExpireTime(ctx, s.keys.fresh()).Err() == nil
 	defer func() {
 		if err := s.close(ctx); err != nil {
 			report.Unchecked = append(report.Unchecked, fmt.Sprintf("that all keys named *%s* are gone: %v", s.keys.stem, err))
@@ -96,6 +98,7 @@ func (s *session) tryOverOld(ctx context.Context, ttl time.Duration) (props.Outc
 		return props.Outcome{}, err
 	}
 	o, err := s.try(ctx, key, ttl)
+	//ttlcheck:excuse conditionals-boundary: any margin of about an hour would do
 	o.KeptOld = o.State == props.Stored && (time.Duration(o.Shortest)-oldLifetime).Abs() < time.Hour
 	o.Sent = "" // it would include the old value's commands
 	return o, err
@@ -112,10 +115,7 @@ func (s *session) try(ctx context.Context, key string, ttl time.Duration) (props
 	if err != nil {
 		return props.Outcome{}, err
 	}
-	var r reading
-	if !s.server.Private || s.server.Simulated {
-		r.drift = 1
-	}
+	r := reading{drift: s.drift}
 	before, err := s.tickBefore(ctx, node)
 	if err != nil {
 		return props.Outcome{}, fmt.Errorf("reading the server's clock: %w", err)
@@ -144,27 +144,6 @@ func (s *session) try(ctx context.Context, key string, ttl time.Duration) (props
 	}
 	o.Key, o.Sent = key, spell(commands, key)
 	return o, err
-}
-
-// A tick is a reading of a node's clock. It is 0 where the node does not tell.
-type tick struct {
-	node         redis.UniversalClient
-	asked        time.Time
-	milliseconds int64
-}
-
-// tickBefore returns the time before a write. The last case's reading serves
-// if it is fresh, which saves a round trip.
-func (s *session) tickBefore(ctx context.Context, node redis.UniversalClient) (tick, error) {
-	now := time.Now()
-	switch {
-	case !s.serverClock:
-		return tick{asked: now}, nil
-	case s.lastTick.node == node && now.Sub(s.lastTick.asked) < time.Millisecond:
-		return s.lastTick, nil
-	}
-	server, err := node.Time(ctx).Result()
-	return tick{node, now, server.UnixMilli()}, err
 }
 
 func (s *session) read(ctx context.Context, node redis.UniversalClient, key string, r *reading) error {

@@ -17,6 +17,7 @@ const (
 	triesWhenStalled = 4
 
 	// sharpening is how long to keep trying a passing case for an exact reading.
+	// A watch is never exact, so it is not sharpened.
 	sharpening = 5 * time.Millisecond
 )
 
@@ -49,7 +50,7 @@ func settle(c props.Contract, ttl time.Duration, try func() (props.Outcome, erro
 			best, least = o, slack
 		}
 		switch {
-		case least <= coarsest && time.Since(start) >= sharpening:
+		case least <= coarsest && (o.Watched || time.Since(start) >= sharpening):
 			return best, nil
 		case least > coarsest && tries >= triesWhenStalled:
 			if best.Doubt == "" {

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -47,7 +48,7 @@ func Observe(ctx context.Context, set SetFunc, get GetFunc, c props.Contract, o 
 	o.Checks = min(o.Checks, mostWatches) // rapid's own setting may be higher
 
 	w := watcher{set: set, get: get, contract: c, keys: newKeyring(), span: usualWatch}
-	_, soonest := c.Window(max(c.Min, c.Unit, time.Second))
+	_, soonest := c.Window(shortest(c))
 	if needed := time.Duration(min(soonest, props.Lifetime(time.Hour))) + 2*tail; needed <= longestWatch {
 		w.span = max(w.span, needed)
 	}
@@ -64,13 +65,18 @@ func Observe(ctx context.Context, set SetFunc, get GetFunc, c props.Contract, o 
 	report.Seed = o.Seed
 	report.Unchecked = append(report.Unchecked, fmt.Sprintf("what happens to a value after its first %v", w.span))
 	sawOneEnd := slices.ContainsFunc(cases, func(k props.Case) bool {
-		return k.TTL > 0 && c.Policy(k.TTL) == props.Clamp && k.State != props.Rejected && w.endsInTime(k.TTL)
+		return c.Policy(k.TTL) == props.Clamp && w.endsInTime(k.TTL)
 	})
 	if !sawOneEnd && report.Verdict == props.Sound {
 		report.Verdict = props.Unknown
 		report.Doubts = []string{fmt.Sprintf("whether values ever expire: the contract lets all outlive a watch of %v", longestWatch)}
 	}
 	return report
+}
+
+// shortest returns a TTL that c stores, and that ends as soon as any is seen to.
+func shortest(c props.Contract) time.Duration {
+	return cmp.Or(c.Min, c.Unit, time.Second)
 }
 
 // A write is a TTL, and how far into a second of the wall clock to store it.
@@ -86,8 +92,8 @@ func plan(c props.Contract, o props.Options) []write {
 			writes = append(writes, write{ttl, phase})
 		}
 	}
-	for _, ttl := range []time.Duration{1000 * ms, 1500 * ms, 1400 * ms, 500 * ms, 2000 * ms, 1999 * ms, max(c.Min, c.Unit, 900*ms)} {
-		for phase := 900 * ms; phase > 0; phase -= 200 * ms {
+	for _, ttl := range []time.Duration{1000 * ms, 1500 * ms, 1400 * ms, 500 * ms, 2000 * ms, 1999 * ms, shortest(c)} {
+		for _, phase := range []time.Duration{900 * ms, 700 * ms, 500 * ms, 300 * ms, 100 * ms} {
 			add(ttl, phase)
 		}
 	}

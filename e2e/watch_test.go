@@ -3,6 +3,7 @@ package e2e_test
 import (
 	"context"
 	"errors"
+	"math"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -169,6 +170,14 @@ func TestWatchWithAMinimum(t *testing.T) {
 	}
 	atLeast(14 * second).Assert(t)
 	wantDoubt(t, atLeast(time.Minute), "whether values ever expire")
+
+	// That a TTL of 0 leaves nothing does not show that the others end.
+	report, _ := observe(t, but(is(0), 0), props.Contract{Late: math.MaxInt64, Zero: props.Expire})
+	wantDoubt(t, report, "whether values ever expire")
+	report, _ = observe(t, &table{deadline: func(now time.Time, ttl time.Duration) time.Time {
+		return now.Add(max(ttl, map[bool]time.Duration{true: time.Minute}[ttl != 0]))
+	}}, props.Contract{Min: time.Minute, Zero: props.Expire})
+	wantDoubt(t, report, "whether values ever expire")
 }
 
 func TestWatchCouldNotTell(t *testing.T) {
@@ -183,7 +192,13 @@ func TestWatchCouldNotTell(t *testing.T) {
 		"get fails for a key that was never":  {set: store.set, get: func(context.Context, string) (bool, error) { return false, down }},
 		"fails for an ordinary TTL of 1s too": {set: func(context.Context, string, time.Duration) error { return down }, get: store.get},
 		"checks is 1001, want at most 1000":   {options: props.Options{Checks: 1001}},
-		"checks is -1":                        {options: props.Options{Checks: -1}},
+		"at TTL 1s: the store is unavailable": {
+			set: func(_ context.Context, _ string, ttl time.Duration) error {
+				return map[bool]error{true: e2e.ErrUnavailable}[ttl == second]
+			},
+			get: store.get, options: props.Options{Checks: 1000},
+		},
+		"checks is -1": {options: props.Options{Checks: -1}},
 		": get: down": {set: store.set, get: func(ctx context.Context, key string) (bool, error) {
 			found, _ := store.get(ctx, key)
 			return false, map[bool]error{true: down}[found]

@@ -39,7 +39,7 @@ func (w *watcher) close(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), usualWatch)
 	defer cancel()
 	for key := range w.written.Range {
-		_ = w.set.call(ctx, key.(string), max(w.contract.Min, w.contract.Unit, time.Second))
+		_ = w.set.call(ctx, key.(string), shortest(w.contract))
 	}
 }
 

@@ -41,6 +41,22 @@ func TestWatchOfOneValue(t *testing.T) {
 	}
 }
 
+func TestWatchPlan(t *testing.T) {
+	const want = " 1s@900ms 1s@700ms 1s@500ms 1s@300ms 1s@100ms 1.5s@900ms 1.4s@900ms 500ms@900ms 2s@900ms 1.999s@900ms" +
+		" 3s@900ms 1ms@0s -30s@140ms -1ms@210ms 30s@280ms 1h@350ms 24h@420ms 720h@490ms 744h@560ms 8760h@630ms" +
+		" 1ns@700ms -1ns@770ms 1h@840ms 2h@910ms 1.5s@0s 999.999999ms@383ms 596ns@766ms"
+	c := props.Contract{Min: 3 * time.Second, Max: time.Hour, Zero: props.Any, UnderMin: props.Any}
+	var got string
+	for i, w := range plan(c, props.Options{Checks: 3, Seed: 1}) {
+		if i < 5 || i%5 == 0 || i > 35 { // the short TTLs all have the first one's phases
+			got = fmt.Sprintf("%s %s@%v", got, props.Case{TTL: w.ttl}.Input(), w.phase)
+		}
+	}
+	if got != want {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestWatchNeedsTimeToSeeAnEnd(t *testing.T) {
 	w := watcher{contract: props.Contract{Unit: ms}, span: time.Second}
 	if !w.endsInTime(500*ms) || w.endsInTime(501*ms) {
