@@ -48,9 +48,8 @@ func Observe(ctx context.Context, set SetFunc, get GetFunc, c props.Contract, o 
 	o.Checks = min(o.Checks, mostWatches) // rapid's own setting may be higher
 
 	w := watcher{set: set, get: get, contract: c, keys: newKeyring(), span: usualWatch}
-	_, soonest := c.Window(shortest(c))
-	if needed := time.Duration(min(soonest, props.Lifetime(time.Hour))) + 2*tail; needed <= longestWatch {
-		w.span = max(w.span, needed)
+	if _, soonest := c.Window(shortest(c)); soonest <= props.Lifetime(longestWatch-2*tail) {
+		w.span = max(w.span, time.Duration(soonest)+2*tail) //ttlcheck:excuse floor-zero-only: neither can be negative
 	}
 	defer w.close(ctx)
 	if err := w.calibrate(ctx); err != nil {

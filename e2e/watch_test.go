@@ -169,7 +169,7 @@ func TestWatchWithAMinimum(t *testing.T) {
 		return report
 	}
 	atLeast(14 * second).Assert(t)
-	wantDoubt(t, atLeast(time.Minute), "whether values ever expire")
+	wantDoubt(t, atLeast(14*second+1), "whether values ever expire")
 
 	// That a TTL of 0 leaves nothing does not show that the others end.
 	report, _ := observe(t, but(is(0), 0), props.Contract{Late: math.MaxInt64, Zero: props.Expire})
