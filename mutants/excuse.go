@@ -86,7 +86,7 @@ func applyExcuses(excuses []excuse, mutants []*mutant, leftAlone []*function) (s
 				continue
 			}
 			why = "its mutant is " + m.status.String()
-			if m.status == survived || m.status == untested {
+			if m.status.missed() {
 				m.status, m.advice, applies = excused, e.text, true
 			}
 		}

@@ -26,8 +26,9 @@ func (s status) String() string {
 	return [...]string{"SURVIVED", "NO TESTS", "FLAKY", "TIMED OUT", "EXCUSED", "KILLED", "NOT VIABLE"}[s]
 }
 
-func (s status) missed() bool { return s == survived || s == untested }
-func (s status) caught() bool { return s == killed || s == timedOut }
+func (s status) missed() bool    { return s == survived || s == untested }
+func (s status) failsGate() bool { return s.missed() || s == flaky }
+func (s status) caught() bool    { return s == killed || s == timedOut }
 
 // A mutant is one change to the source, and its verdict.
 type mutant struct {

@@ -111,7 +111,7 @@ func (r *Result) Text(verbose bool) string {
 	var b, rows strings.Builder
 	for _, m := range r.ranked() {
 		switch {
-		case m.status.missed() || m.status == flaky:
+		case m.status.failsGate():
 			fmt.Fprintf(&b, "%s: %v %s in %s\n    %s\n    %s\n", r.where(m.fn.file, m.at), m.status, m.rule, m.fn.name, m.summary(100), m.advice)
 		case verbose || !m.operator || m.status < killed:
 			by := text.Line(strings.Join(r.testNames(m), ", "), 60)
@@ -180,7 +180,7 @@ func (r *Result) Annotations(workspace string) string {
 			escapeProperty.Replace(title), escapeMessage.Replace(text.Plain(remark.text)))
 	}
 	for _, m := range r.ranked() {
-		if m.status.missed() || m.status == flaky {
+		if m.status.failsGate() {
 			annotate("error", fmt.Sprintf("%v %s", m.status, m.rule), remark{m.fn.file, m.at, m.summary(100) + "\n" + m.advice})
 		}
 	}

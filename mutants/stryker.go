@@ -75,7 +75,7 @@ func (r *Result) MarshalJSON() ([]byte, error) {
 		if m.status == killed {
 			entry.KilledBy = r.testNames(m)
 			tests[m.suite] = append(tests[m.suite], entry.KilledBy...) // the viewer must know every id
-		} else if m.status.missed() || m.status == flaky || m.status == excused {
+		} else if m.status.failsGate() || m.status == excused {
 			entry.StatusReason = m.advice
 		}
 		report.Files[name].Mutants = append(report.Files[name].Mutants, entry)
