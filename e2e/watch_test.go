@@ -230,6 +230,16 @@ func TestWatchLeavesNothingForLong(t *testing.T) {
 	}
 }
 
+func TestWatchLeavesNothingForEverInAStoreThatTruncates(t *testing.T) {
+	store := but(short, 1000*day)
+	observe(t, store, exactMilliseconds)
+	for key, deadline := range store.rows.Range {
+		if deadline.(time.Time).Year() > 2000 { // where the fake clock starts
+			t.Fatalf("%s is left until %v", key, deadline)
+		}
+	}
+}
+
 func TestSoakWatch(t *testing.T) {
 	keepCoresBusy(t)
 	verdicts := map[string][]props.Verdict{}

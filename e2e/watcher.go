@@ -38,8 +38,10 @@ func (w *watcher) write(ctx context.Context, key string, ttl time.Duration) erro
 func (w *watcher) close(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), usualWatch)
 	defer cancel()
+	// A faulty store may keep anything under a second for ever.
+	ttl := max(shortest(w.contract), time.Second) //ttlcheck:excuse floor-zero-only: it is never negative
 	for key := range w.written.Range {
-		_ = w.set.call(ctx, key.(string), shortest(w.contract))
+		_ = w.set.call(ctx, key.(string), ttl)
 	}
 }
 
