@@ -39,7 +39,7 @@ func (w *watcher) close(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), usualWatch)
 	defer cancel()
 	// A faulty store may keep anything under a second for ever.
-	ttl := max(shortest(w.contract), time.Second) //ttlcheck:excuse floor-zero-only: it is never negative
+	ttl := max(shortest(w.contract), time.Second)
 	for key := range w.written.Range {
 		_ = w.set.call(ctx, key.(string), ttl)
 	}
